@@ -18,7 +18,8 @@ book: .venv/.has-book  ## Make the whole dictionary into _build/mldict.pdf
 pdfs: .venv/.has-book  ## Build the site, and have it offer the book and a PDF a topic
 	$(BIN)/sphinx-build $(SPHINX) -D mldict_pdfs=1
 
-test: .venv/.has-test  ## Run the quick tests
+# A new library has every entry run again. So test and serve install the same, and share a build.
+test: .venv/.has-test .venv/.has-serve  ## Run the quick tests
 	$(PYTEST) $(ON_TWO_CORES) -m "not slow and not browser and not notebook and not book and not peers"
 
 test-slow: .venv/.has-test  ## Run the slow tests
@@ -45,7 +46,7 @@ lint: .venv/.has-lint  ## Style, types, and which module may import which
 	$(BIN)/mypy src
 	$(BIN)/lint-imports
 
-serve: .venv/.has-serve  ## Rebuild and reload on every save
+serve: .venv/.has-test .venv/.has-serve  ## Rebuild and reload on every save
 	$(BIN)/sphinx-autobuild $(SPHINX) --watch gallery --watch src --watch conf.py \
 		--ignore docs/gallery --re-ignore __pycache__
 
