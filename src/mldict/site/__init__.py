@@ -16,6 +16,7 @@ from mldict.site import (
     downloads,
     entries,
     experiment_pages,
+    highlighting,
     labs,
     listings,
     maths,
@@ -45,9 +46,9 @@ def setup(app: Sphinx) -> ExtensionMetadata:
     app.add_domain(Dictionary)
     gallery.drop_code_links(app)
     find_citation_styles_once()
-    for part in (entries, plots, experiment_pages, asides, copying, maths, api, definitions, paths):
-        part.connect(app)
-    for part in (practice, downloads, rerun, labs, listings, surroundings, metadata, search, book):
+    content = entries, plots, experiment_pages, asides, copying, maths, api, definitions, paths
+    around = practice, downloads, rerun, labs, listings, surroundings, metadata, search, book
+    for part in (*content, *around, highlighting):
         part.connect(app)
     app.connect("builder-inited", _refuse_other_builders)
     app.connect("mldict-read", _hold_to_standard)

@@ -1,20 +1,15 @@
-"""Code on a page: what a reader needs to run it elsewhere, and no more markup than shows."""
+"""Code on a page: what a reader needs to run it elsewhere."""
 
 import ast
 import builtins
-import re
 import shlex
 from contextlib import suppress
 from html import escape
-from typing import Any
 
 from docutils import nodes
 from sphinx.application import Sphinx
 
 from mldict.verify.statements import names
-
-UNCOLOURED = re.compile(r'<span class="[npw]">([^<]*)</span>')
-"""Pygments' names, punctuation and spaces. Their tags would be a quarter of all the HTML."""
 
 
 def how_to_install(repository: str) -> str:
@@ -38,11 +33,5 @@ def _prepare(app: Sphinx, doctree: nodes.document, docname: str) -> None:
         cell += nodes.raw("", note, format="html")
 
 
-def _lighten(app: Sphinx, _: str, __: str, context: dict[str, Any], ___: Any) -> None:
-    if "body" in context:
-        context["body"] = UNCOLOURED.sub(r"\1", context["body"])
-
-
 def connect(app: Sphinx) -> None:
-    app.connect("html-page-context", _lighten, priority=100)
     app.connect("doctree-resolved", _prepare)

@@ -51,11 +51,7 @@ def missteps(
             before.update(step.slug for step in paths.get(other, ()))
         for step in steps:
             if not step.slug:
-                yield (
-                    docname,
-                    step.line,
-                    "write a step as 1. [](../terms/SLUG.md): Why.",
-                )
+                yield docname, step.line, "write a step as 1. [](../terms/SLUG.md): Why."
             elif step.slug not in needs:
                 yield docname, step.line, f"no entry is named {step.slug!r}"
             elif step.slug in here:
