@@ -106,7 +106,11 @@ def teaching(folder, seconds):
     show_ratio(
         "Teaching material / the rest of that build", parts.total(), seconds - parts.total(), 0.2
     )
-    names = {"lessons": "Lessons and Markdown", "labs": "Labs", "indexes": "Cards and llms.txt"}
+    names = {
+        "lessons": "Writing lessons, labs and Markdown",
+        "labs": "Reading labs, and their first calls",
+        "indexes": "Cards and llms.txt",
+    }
     for part, name in names.items():
         print(f"  {name:<44} {parts[part]:.1f} s", flush=True)
 

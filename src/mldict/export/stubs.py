@@ -57,6 +57,7 @@ class Without(Library):
     def __init__(self, library: Library, lab: Lab) -> None:
         super().__init__(library.package)
         self.whole, self.lab = library, lab
+        self.path, self.files, self.loads = library.path, library.files, library.loads
 
     def _names(self, module: str) -> Names:
         if module != self.lab.module:

@@ -1,4 +1,4 @@
-"""Publishes each entry's script, notebook, Markdown, figures and CSVs."""
+"""Publishes each entry's script, lesson, lab, Markdown, figures and CSVs."""
 
 from collections.abc import Iterator
 from functools import partial
@@ -14,7 +14,7 @@ from mldict.export.formats import as_script
 from mldict.export.rules import ExportError
 from mldict.export.standalone import Standalone
 from mldict.runner.tasks import Task
-from mldict.site import foot, texts
+from mldict.site import foot, labs, texts
 from mldict.site.domain import Dictionary
 from mldict.site.lesson import Lesson
 from mldict.site.markdown import UnknownNode
@@ -61,6 +61,7 @@ def publish(build: Build) -> None:
         if (script := code.script(docname)) and site.page(docname).has_downloads:
             files = (f"{docname}/{file}" for file in code.results[script].files)
             names[docname] += [f"{docname}.py", f"{docname}.ipynb", *files]
+            names[docname] += [f"{docname}.lab.ipynb"] if site.page(docname).lab else []
     output.claim(chain(*names.values()))
     # A page's stamp covers its script and results, so files as old as the page are right.
     changed = output.stale | output.written
@@ -94,18 +95,19 @@ def _files(build: Build, docnames: list[str]) -> dict[str, bytes]:
 
 def _files_of(build: Build, docname: str) -> Iterator[tuple[str, bytes]]:
     app, env, script = build.app, build.app.env, build.experiments.script(docname)
+    site = Dictionary.of(env)
     with logging.suppress_logging():  # Writing the page has told of its faults.
         doctree = env.get_and_resolve_doctree(docname, app.builder, tags=app.tags)
-    if script and Dictionary.of(env).page(docname).has_downloads:
-        parts, source = (
-            Dictionary.of(env).standalone(script),
-            script.path.read_text(encoding="utf-8"),
-        )
+    if script and site.page(docname).has_downloads:
+        parts, source = site.standalone(script), script.path.read_text("utf-8")
         yield f"{docname}.py", as_script(source, script.blocks, parts).encode()
         for file in build.experiments.results[script].files:
             yield f"{docname}/{file}", (build.cache.files(script) / file).read_bytes()
         lesson = Lesson(app, docname, doctree, script, parts, _cells(env, docname))
         yield f"{docname}.ipynb", lesson.notebook().encode()
+        if lab := site.page(docname).lab:
+            notebook = labs.lab_notebook(app, docname, doctree, lab, script)
+            yield f"{docname}.lab.ipynb", notebook.encode()
     yield f"{docname}.html.md", texts.entry(app, docname, doctree).encode()
 
 

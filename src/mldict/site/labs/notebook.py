@@ -1,20 +1,19 @@
-"""Publishes each lab as a notebook: the task, an empty body, and the entry's checks."""
+"""A lab as a notebook: the task, an empty body, and the entry's checks."""
 
 import re
 from collections.abc import Iterator
 from itertools import takewhile
 
 from docutils import nodes
-from sphinx.util import logging
+from sphinx.application import Sphinx
 
 from mldict.export.lab_cells import GRADE, answer_cell, checks_cell, lab_parts
 from mldict.export.notebook import Cell, as_notebook, code_cell, text_cell, toolbox_cell
 from mldict.export.stubs import Lab
 from mldict.runner.tasks import Task
 from mldict.site.domain import Dictionary
-from mldict.site.labs.pages import brief, every
-from mldict.site.markdown import ForJupyter, UnknownNode, fenced
-from mldict.sphinxext.build import Build
+from mldict.site.labs.pages import brief
+from mldict.site.markdown import ForJupyter, fenced
 from mldict.verify.report import Verdict
 from mldict.verify.text import slug
 
@@ -82,32 +81,18 @@ def _stems(*names: str) -> set[str]:
     }
 
 
-def publish(build: Build) -> None:
-    output = build.output
-    if not output.html:
-        return
-    changed, labs = output.stale | output.written, list(every(build))
-    output.claim(f"{docname}.lab.ipynb" for docname, _, _ in labs)
-    for docname, lab, script in labs:
-        # A page's stamp covers its script and the library, so a file as old as the page is right.
-        if docname in changed or not output.has([f"{docname}.lab.ipynb"]):
-            try:
-                notebook = as_notebook(_cells(build, docname, lab, script))
-            except UnknownNode as error:
-                logging.getLogger(__name__).error(str(error), location=error.place)
-            else:
-                output.put(f"{docname}.lab.ipynb", notebook.encode())
+def lab_notebook(app: Sphinx, docname: str, doctree: nodes.document, lab: Lab, script: Task) -> str:
+    return as_notebook(_cells(_ForLab(app, docname, doctree), lab, script))
 
 
-def _cells(build: Build, docname: str, lab: Lab, script: Task) -> Iterator[Cell]:
-    with logging.suppress_logging():  # Writing the page has told of its faults.
-        site, writer = Dictionary.of(build.app.env), _ForLab(build.app, docname)
+def _cells(writer: _ForLab, lab: Lab, script: Task) -> Iterator[Cell]:
+    app, docname, site = writer.app, writer.docname, Dictionary.of(writer.app.env)
     title = writer.inline(next(writer.doctree.findall(nodes.title)).children)
-    parts, facts = lab_parts(site.library, lab, script), brief(build.app, docname)
+    parts, facts = lab_parts(site.library, lab, script), brief(app, docname)
     example, sentences = facts.pop("example"), writer.sentences()
     facts["claims"] = {id: sentences[id] for id in facts["claims"]}
     url = writer.url(f"{slug(docname)}.html")
-    link = f"[the entry]({url})" if build.app.config.html_baseurl else "the entry"
+    link = f"[the entry]({url})" if app.config.html_baseurl else "the entry"
     task = TASK.format(name=lab.name, entry=link)
     yield text_cell(f"# Lab: {title}\n\n{writer.definition()}\n\n{task}")
     entry = site.catalogue.entries[docname]

@@ -55,10 +55,8 @@ class Exercise:
 class Markdown(ProseWriter):
     """An entry as Markdown, once the claims are judged. It changes nothing in the doctree."""
 
-    def __init__(self, app: Sphinx, docname: str, doctree: nodes.document | None = None) -> None:
+    def __init__(self, app: Sphinx, docname: str, doctree: nodes.document) -> None:
         self.app, self.docname, self.build = app, docname, Claims.of(app.env).build
-        if doctree is None:
-            doctree = app.env.get_and_resolve_doctree(docname, app.builder, tags=app.tags)
         self.doctree = doctree
 
     def page(self) -> str:
