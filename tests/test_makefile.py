@@ -15,7 +15,9 @@ case "$*" in
     {fails}) exit 1 ;;
     "-m venv"*)
         rm -rf .venv; mkdir -p .venv/bin
-        for program in python sphinx-build pytest mldict; do cp "$0" .venv/bin/$program; done ;;
+        for program in python sphinx-build sphinx-autobuild pytest mldict; do
+            cp "$0" .venv/bin/$program
+        done ;;
 esac
 """
 
@@ -62,6 +64,14 @@ def test_each_target_adds_only_its_own_wheels_to_one_venv(make):
     assert "--editable .[test]\n" in calls
     assert "other" not in calls
     assert "pip" not in make("site")[1] + make("downloads")[1]
+
+
+@pytest.mark.parametrize("order", [("serve", "test"), ("test", "serve")])
+def test_the_second_of_the_readmes_commands_installs_nothing_and_so_keeps_the_build(make, order):
+    (first, installs), (second, later) = map(make, order)
+    assert first.returncode == second.returncode == 0
+    assert "pip" in installs
+    assert "pip" not in later
 
 
 def test_only_the_targets_that_make_pdfs_install_the_book_extra(make):
