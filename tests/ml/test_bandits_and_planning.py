@@ -53,3 +53,8 @@ def test_prediction_by_hand():
 
 def test_td_does_not_take_a_cut_for_the_end():
     assert_allclose(ml.td_prediction([[0, 1]], [[1, 7]], [0, 4], 1, 0.5)[-1], [3, 4])
+
+
+@pytest.mark.parametrize("predict", [ml.td_prediction, ml.monte_carlo_prediction])
+def test_nothing_is_earned_after_the_end(predict):
+    assert_allclose(predict([[0, 1, 1]], [[-1, -1, -1]], [0], 1)[-1], [-1])

@@ -130,6 +130,8 @@ def test_flat_data_cannot_be_whitened(classes):
     X = classes[0]
     with pytest.raises(ValueError, match="every direction"):
         ml.whiten(np.column_stack([X, X.sum(axis=1)]))
+    with pytest.raises(ValueError, match="every direction"):
+        ml.whiten(np.column_stack([X + 1e6, (X + 1e6).sum(axis=1)]))
     with pytest.raises(ValueError, match="more rows"):
         ml.whiten(X[:4])
 

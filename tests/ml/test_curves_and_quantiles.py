@@ -159,3 +159,23 @@ def test_projected_descent_finds_non_negative_least_squares(generator):
 def test_refusals(call, message):
     with pytest.raises(ValueError, match=message):
         call()
+
+
+def test_a_spline_that_round_off_would_swamp_is_refused(generator):
+    x, y = np.append(np.linspace(0, 1, 20), 0.5 + 1e-9 * np.arange(3)), generator.normal(size=23)
+    with pytest.raises(ValueError, match="too close"):
+        ml.SmoothingSpline(0).fit(x, y)
+    assert_allclose(ml.SmoothingSpline(1e-3).fit(x, np.full(23, 0.1)).predict(x), 0.1)
+
+
+def test_the_elastic_net_gives_a_constant_feature_no_weight(generator):
+    x, y = generator.normal(size=(2, 500))
+    fit = ml.ElasticNet(0, 0).fit(np.column_stack([x, np.full(500, 0.1)]), y)
+    assert_allclose([*fit.coef_, fit.intercept_], np.insert(np.polyfit(x, y, 1), 1, 0))
+
+
+def test_projected_runs_take_their_step_sizes_as_a_column():
+    problem = np.positive, np.abs, np.ones((2, 2))
+    assert_allclose(ml.projected_descent(*problem, [[0.1], [0.5]], 1)[-1], [[0.9] * 2, [0.5] * 2])
+    with pytest.raises(ValueError, match="step_size"):
+        ml.projected_descent(*problem, [0.1, 0.5], 1)

@@ -125,3 +125,14 @@ def test_autoregression_against_statsmodels():
     assert_allclose([b, *phi], fit.params)
     assert_allclose(ml.run_autoregression(y, phi, b, np.zeros(5)), fit.forecast(5))
     assert_allclose(ARIMA(y, order=(1, 0, 0)).fit().params[0], y.mean(), atol=0.1)
+
+
+def test_a_word_counts_as_often_as_in_the_one_reference_that_has_it_most():
+    references = ["the cat is on the mat", "there is a cat on the mat"]
+    assert ml.clipped_matches(["the"] * 7, [text.split() for text in references], 1) == (2, 7)
+
+
+@pytest.mark.parametrize(("alpha", "best"), [(0, [1]), (1, [0, 0])])
+def test_dividing_by_the_length_favours_the_longer_text(alpha, best):
+    found = ml.beam_search(lambda ids: np.log([0.6, 0.4]), [], 2, 2, end=1, alpha=alpha)
+    assert found[0][0].tolist() == best

@@ -40,3 +40,8 @@ def test_drift_by_hand(local_steps, resting):
 def test_every_client_needs_a_size(sizes):
     with pytest.raises(ValueError, match="sizes"):
         ml.federated_averaging([np.sin, np.cos], sizes, [0], 0.1, 1, 1)
+
+
+def test_a_larger_client_counts_for_more():
+    gradients = [lambda w: w, lambda w: w - 4]
+    assert_allclose(ml.federated_averaging(gradients, [1, 3], [0], 1, 1, 1)[-1], 3)

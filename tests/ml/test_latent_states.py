@@ -159,3 +159,21 @@ def test_the_kalman_filter_is_that_of_statsmodels():
 def test_a_sharp_reading_after_a_vague_prior_keeps_its_variance():
     _, covariance = ml.kalman_correct([0], 1e12, [3], 1, 1e-6)
     assert_allclose(covariance, 1e-6)
+
+
+def test_a_prior_counts_by_its_precision_in_any_units():
+    units = np.array([1e-9, 1e9])
+    mean, _ = ml.weight_posterior(np.diag(1 / units), [6, 0], 2 * units, np.diag(3 * units**2), 1)
+    assert_allclose(mean / units, [5, 0.5])
+
+
+@pytest.mark.parametrize("root", [[[0.1, 0.3, 0.7], [0.2, -0.9, 0.4]], np.eye(2, 3)])
+def test_a_singular_prior_is_refused(root):
+    with pytest.raises(ValueError, match="invertible"):
+        ml.weight_posterior(np.eye(3), [1, 2, 3], [0, 0, 0], np.transpose(root) @ root, 1)
+
+
+def test_a_mask_is_not_read_as_the_variables_0_and_1():
+    assert ml.d_separated(np.eye(5, k=1), 2, 4, [3])
+    with pytest.raises(ValueError, match="flatnonzero"):
+        ml.d_separated(np.eye(5, k=1), 2, 4, np.arange(5) == 3)

@@ -1,6 +1,6 @@
 """Bounds, capacity, scaling laws, and online, active and multi-task learning."""
 
-from itertools import product
+from itertools import permutations, product
 
 import numpy as np
 import pytest
@@ -87,6 +87,7 @@ def test_most_uncertain_ranks_by_entropy_and_keeps_ties_in_order():
     p = np.random.default_rng(0).dirichlet(np.ones(4), 30)
     assert_array_equal(ml.most_uncertain(p, 5), np.argsort(-stats.entropy(p, axis=1))[:5])
     assert_array_equal(ml.most_uncertain([[1, 0], [0.5, 0.5], [0.5, 0.5]], 3), [1, 2, 0])
+    assert_array_equal(ml.most_uncertain([*permutations([0.1, 0.2, 0.7])], 6), range(6))
 
 
 def test_reduced_rank_regression_truncates_in_an_orthonormal_basis():
@@ -103,6 +104,7 @@ def test_reduced_rank_regression_truncates_in_an_orthonormal_basis():
     [
         (lambda: ml.intrinsic_dimension([[0], [0], [1]]), "all different"),
         (lambda: ml.intrinsic_dimension([[0], [1]]), "at least 3"),
+        (lambda: ml.intrinsic_dimension(0.1 * np.argwhere(np.ones((5, 5)))), "grid"),
         (lambda: ml.realizable_sample_size(10, 0, 0.05), "epsilon"),
         (lambda: ml.hoeffding_margin(10, 10, 1), "delta"),
         (lambda: ml.vc_dimension([[1, -1]]), "only 0 and 1"),

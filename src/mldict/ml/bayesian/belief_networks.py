@@ -8,6 +8,7 @@ from numpy.typing import ArrayLike, NDArray
 from mldict.ml.distributions.probabilities import as_distributions
 from mldict.ml.graphs.adjacency import as_adjacency, hop_distances
 from mldict.ml.inputs.arrays import Matrix
+from mldict.ml.inputs.conversion import as_array
 from mldict.ml.inputs.labels import as_ids
 from mldict.ml.inputs.settings import as_count
 
@@ -36,6 +37,8 @@ def d_separated(A: ArrayLike, a: int, b: int, given: ArrayLike) -> bool:
     """
     A = as_ordered_dag(A)
     a, b = as_ids([as_count(a, "a"), as_count(b, "b")], len(A), "a and b")
+    if as_array(given).dtype == bool:
+        raise ValueError("given must list the variables' numbers: pass np.flatnonzero(mask)")
     given = as_ids(given, len(A), "given").ravel()
     if a == b or a in given or b in given:
         raise ValueError("a and b must be two different variables, and neither may be given")

@@ -5,7 +5,7 @@ from numpy.typing import ArrayLike
 
 from mldict.ml.inputs.arrays import Matrix, Vector, as_data, as_matrix, as_vector
 from mldict.ml.inputs.columns import column_names, match_columns
-from mldict.ml.inputs.covariances import as_covariance_matrix
+from mldict.ml.inputs.covariances import as_covariance_matrix, as_invertible_covariance
 from mldict.ml.inputs.settings import as_number, as_positive
 
 
@@ -20,7 +20,7 @@ def weight_posterior(
     covariance = match_columns(covariance, column_names(X), "covariance")
     (X, y), sigma = as_data(X, y), as_positive(as_number(sigma, "sigma"), "sigma")
     mean = as_vector(mean, "mean")
-    covariance = as_covariance_matrix(covariance, X.shape[1], "covariance")
+    covariance = as_invertible_covariance(covariance, X.shape[1], "covariance")
     if len(mean) != X.shape[1]:
         raise ValueError(f"X has {X.shape[1]} column(s), but mean has {len(mean)} weights")
     prior_precision = np.linalg.inv(covariance)

@@ -20,7 +20,7 @@ def flow_from_noise(
     halves = _flow_halves(Z, "Z")
     for i, network in enumerate(networks):
         kept, changed = i % 2, 1 - i % 2
-        s, t = _flow_halves(network(halves[kept]), "a network's output")
+        s, t = _scales_and_shifts(network, halves[kept])
         halves[changed] = halves[changed] * s.exp() + t
     return stack(halves, axis=1).reshape(halves[0].shape[0], -1)
 
@@ -37,7 +37,7 @@ def flow_to_noise(
     log_stretch = Tensor(np.zeros(halves[0].shape[0]))
     for i, network in reversed([*enumerate(networks)]):
         kept, changed = i % 2, 1 - i % 2
-        s, t = _flow_halves(network(halves[kept]), "a network's output")
+        s, t = _scales_and_shifts(network, halves[kept])
         halves[changed] = (halves[changed] - t) / s.exp()
         log_stretch = log_stretch + s.sum(1)
     return stack(halves, axis=1).reshape(halves[0].shape[0], -1), log_stretch
@@ -53,6 +53,14 @@ def flow_log_density(
     """
     z, log_stretch = flow_to_noise(X, networks)
     return -(z**2 + np.log(2 * np.pi)).sum(1) / 2 - log_stretch
+
+
+def _scales_and_shifts(network: Callable[[Tensor], Tensor], kept: Tensor) -> list[Tensor]:
+    """One s for several columns would stretch them all, but count only once in the determinant."""
+    s, t = _flow_halves(network(kept), "a network's output")
+    if s.shape[1] != kept.shape[1]:
+        raise ValueError(f"a network must give {2 * kept.shape[1]} columns, not {2 * s.shape[1]}")
+    return [s, t]
 
 
 def _flow_halves(rows: Tensor | ArrayLike, name: str) -> list[Tensor]:

@@ -21,3 +21,12 @@ def as_covariance_matrix(values: ArrayLike, d: int, name: str) -> Matrix:
     if np.abs(matrix - matrix.T).max() > slack or np.linalg.eigvalsh(matrix)[0] < -slack:
         raise ValueError(f"{name} must be symmetric and positive semidefinite")
     return matrix
+
+
+def as_invertible_covariance(values: ArrayLike, d: int, name: str) -> Matrix:
+    """The same, with some variance in every direction. ``inv`` takes round-off for a variance."""
+    matrix = as_covariance_matrix(values, d, name)
+    scales = np.sqrt(np.maximum(np.diag(matrix), 0))  # numerical guard: units must not matter
+    if not scales.all() or np.linalg.eigvalsh(matrix / np.outer(scales, scales))[0] < 1e-14:
+        raise ValueError(f"{name} must be invertible, but gives some direction no variance")
+    return matrix

@@ -34,6 +34,7 @@ class ElasticNet:
         # They come in opposite pairs, so that the columns stay centred.
         made_up = np.sqrt(m * self.l2_penalty / 2) * np.eye(d)
         rows = np.vstack([X - X.mean(axis=0), made_up, -made_up])
+        rows[:m, np.ptp(X, axis=0) == 0] = 0  # numerical guard: centring leaves round-off there
         labels = np.append(y - y.mean(), np.zeros(2 * d))
         share = m / len(rows)  # The lasso averages over the made-up rows too.
         with warnings.catch_warnings(action="ignore", category=NotConverged):

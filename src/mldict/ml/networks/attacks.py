@@ -30,4 +30,6 @@ def gradient_sign_attack(
     x = images.copy()
     for _ in range(steps):
         x = np.clip(x + step_size * np.sign(gradient_at(x)), lowest, highest)
+    if x.shape != images.shape:
+        raise ValueError(f"the gradient must have the shape of the images, {images.shape}")
     return x

@@ -44,6 +44,7 @@ class SmoothingSpline:
             [[bends + m * self.penalty * np.eye(m), line], [line.T, np.zeros((2, 2))]]
         )
         self.coef_ = np.linalg.solve(system, np.append(y, [0, 0])).astype(float)
+        _require_solved(system[:m] @ self.coef_, y)
         return self
 
     def predict(self, x: ArrayLike) -> Vector:
@@ -54,3 +55,9 @@ class SmoothingSpline:
         """A column for each knot, and two for a line."""
         centred = x - self.knots_.mean()  # numerical guard
         return np.hstack([np.abs(x[:, None] - self.knots_) ** 3 / 12, with_intercept(centred)])
+
+
+def _require_solved(reached: Vector, y: Vector) -> None:  # numerical guard
+    """Inputs that nearly repeat need huge cᵢ, whose round-off can swamp the curve."""
+    if np.abs(reached - y).max() > 1e-3 * np.ptp(y) + 1e-9 * np.abs(y).max():
+        raise ValueError("x has values too close together for so small a penalty: raise it")

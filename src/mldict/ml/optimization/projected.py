@@ -24,6 +24,8 @@ def projected_descent(
     """
     start, step_size = as_finite(start, "start"), as_step_size(step_size)
     steps = as_count(steps, "steps", at_least=0)
+    if step_size.size > 1 and step_size.ndim != start.ndim:
+        raise ValueError("step_size must be one number, or have shape (k, 1) for k runs")
     path = [start]
     for _ in range(steps):
         downhill = path[-1] - step_size * as_finite(gradient_at(path[-1]), "the gradient")

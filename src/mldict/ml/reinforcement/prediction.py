@@ -66,4 +66,4 @@ def _as_recorded_episodes(
             "states and paid must both have the shape (episodes, horizon), "
             f"but have {states.shape} and {paid.shape}"
         )
-    return states, paid, guess
+    return states, np.where(states == len(guess), 0, paid), guess  # The end earns nothing.

@@ -5,6 +5,7 @@ from numpy.typing import ArrayLike
 
 from mldict.ml.inputs.arrays import Matrix, as_matrix
 from mldict.ml.inputs.settings import as_count
+from mldict.ml.linear_algebra.bases import column_basis
 from mldict.ml.optimization.convergence import warn_unless_converged
 from mldict.ml.representations.pca import PCA
 
@@ -15,7 +16,8 @@ def whiten(X: ArrayLike) -> Matrix:
     if len(X) <= X.shape[1]:
         raise ValueError(f"X needs more rows than columns to be whitened, but is {X.shape}")
     pca = PCA(X.shape[1]).fit(X)
-    if pca.explained_variance_ratio_[-1] < 1e-24:
+    rank = column_basis(X - X.mean(axis=0), uncentred=X).shape[1]  # numerical guard
+    if rank < X.shape[1] or pca.explained_variance_ratio_[-1] < 1e-24:
         raise ValueError("X does not vary in every direction: keep fewer columns, as PCA does")
     return pca.transform(X) / np.sqrt(pca.explained_variance_)
 

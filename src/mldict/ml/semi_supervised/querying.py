@@ -17,4 +17,5 @@ def most_uncertain(probabilities: ArrayLike, k: int) -> NDArray[np.intp]:
     p, k = as_matrix(probabilities, name="probabilities"), as_count(k, "k", at_least=1)
     if k > len(p):
         raise ValueError(f"k must be at most the {len(p)} rows, but is {k}")
+    p = np.sort(p, axis=1)  # numerical guard: the order of a sum must not break a tie
     return np.argsort(-entropy(p), kind="stable")[:k]

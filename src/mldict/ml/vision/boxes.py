@@ -6,7 +6,7 @@ from numpy.typing import ArrayLike, NDArray
 from mldict.ml.inputs.arrays import Matrix, Vector, as_finite, as_vector
 from mldict.ml.inputs.columns import column_names, match_columns, require_same_order
 from mldict.ml.inputs.conversion import as_floats
-from mldict.ml.inputs.settings import as_number
+from mldict.ml.reinforcement.worlds import as_zero_to_one
 
 
 def box_iou(a: ArrayLike, b: ArrayLike) -> Matrix:
@@ -30,7 +30,7 @@ def non_maximum_suppression(
     :func:`box_iou` with a box that was already kept is above ``threshold``.
     """
     boxes, scores = as_scored_boxes(boxes, scores)
-    threshold = as_number(threshold, "threshold", at_least=0)
+    threshold = as_zero_to_one(threshold, "threshold")
     overlap = box_iou(boxes, boxes)
     kept: list[int] = []
     for i in np.argsort(-scores, kind="stable"):
@@ -49,7 +49,7 @@ def match_detections(
     """
     objects = match_columns(objects, column_names(boxes), "objects")
     boxes, scores = as_scored_boxes(boxes, scores)
-    threshold = as_number(threshold, "threshold", at_least=0)
+    threshold = as_zero_to_one(threshold, "threshold")
     overlap = box_iou(boxes, as_boxes(objects, "objects"))
     hits, found = np.zeros(len(boxes), dtype=bool), set()
     for i in np.argsort(-scores, kind="stable"):
