@@ -90,15 +90,21 @@ def excess_risks(m, d, signal, noise, generator):
 
 
 generator = rng(2)
-cases = [(16, 5, 2, 3), (5, 16, 2, 5)]
-simulated = [excess_risks(*case, generator) for case in cases]
+tall, wide = excess_risks(16, 5, 2, 3, generator), excess_risks(5, 16, 2, 5, generator)
 check_estimate(
     "double-descent-formula",
-    np.concatenate([r / minimum_norm_risk(*c) for r, c in zip(simulated, cases, strict=True)]),
+    tall / minimum_norm_risk(16, 5, 2, 3),
     close_to=1,
-    measures="excess risk divided by the formula, for 16 points and 5 features, and the reverse",
+    measures="excess risk divided by the formula",
 )
-control("double-descent-formula", simulated[0] / (3 * 5 / 16), "with 5 features, divided by σ²d/m")
+control("double-descent-formula", tall / (3 * 5 / 16), "divided by σ²d/m")
+check_estimate(
+    "double-descent-formula-wide",
+    wide / minimum_norm_risk(5, 16, 2, 5),
+    close_to=1,
+    measures="excess risk divided by the formula",
+)
+control("double-descent-formula-wide", wide / (5 * 5 / 10), "divided by the term with σ² alone")
 
 # %%
 # More data, a worse fit
