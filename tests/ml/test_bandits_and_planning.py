@@ -58,3 +58,8 @@ def test_td_does_not_take_a_cut_for_the_end():
 @pytest.mark.parametrize("predict", [ml.td_prediction, ml.monte_carlo_prediction])
 def test_nothing_is_earned_after_the_end(predict):
     assert_allclose(predict([[0, 1, 1]], [[-1, -1, -1]], [0], 1)[-1], [-1])
+
+
+def test_a_column_of_arms_is_not_taken_for_bandits_with_one_arm_each():
+    with pytest.raises(ValueError, match="along the last axis"):
+        ml.upper_confidence_bounds([[54], [4]], [[90], [10]])

@@ -179,3 +179,8 @@ def test_projected_runs_take_their_step_sizes_as_a_column():
     assert_allclose(ml.projected_descent(*problem, [[0.1], [0.5]], 1)[-1], [[0.9] * 2, [0.5] * 2])
     with pytest.raises(ValueError, match="step_size"):
         ml.projected_descent(*problem, [0.1, 0.5], 1)
+
+
+def test_projected_descent_refuses_a_gradient_that_would_broadcast():
+    with pytest.raises(ValueError, match="the gradient must have the shape of start"):
+        ml.projected_descent(lambda w: w.sum(), lambda w: w, [1, 2], 0.1, 1)

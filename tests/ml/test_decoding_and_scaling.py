@@ -124,7 +124,9 @@ def test_autoregression_against_statsmodels():
     fit, (phi, b) = AutoReg(y, lags=3).fit(), ml.fit_autoregression(y, 3)
     assert_allclose([b, *phi], fit.params)
     assert_allclose(ml.run_autoregression(y, phi, b, np.zeros(5)), fit.forecast(5))
-    assert_allclose(ARIMA(y, order=(1, 0, 0)).fit().params[0], y.mean(), atol=0.1)
+    # ARIMA's constant is the series' mean, and not our b.
+    (phi,), b = ml.fit_autoregression(y, 1)
+    assert_allclose(ARIMA(y, order=(1, 0, 0)).fit().params[:2], [b / (1 - phi), phi], atol=0.02)
 
 
 def test_a_word_counts_as_often_as_in_the_one_reference_that_has_it_most():
@@ -136,3 +138,19 @@ def test_a_word_counts_as_often_as_in_the_one_reference_that_has_it_most():
 def test_dividing_by_the_length_favours_the_longer_text(alpha, best):
     found = ml.beam_search(lambda ids: np.log([0.6, 0.4]), [], 2, 2, end=1, alpha=alpha)
     assert found[0][0].tolist() == best
+
+
+def test_beam_search_refuses_an_end_that_no_token_is():
+    with pytest.raises(ValueError, match="one of the 2 IDs"):
+        ml.beam_search(lambda ids: [0, 0], [], 2, 2, end=2)
+
+
+@pytest.mark.parametrize("narrow", [lambda x: x.sum(1), lambda x: x.sum(1, keepdims=True)])
+def test_experts_whose_answers_would_broadcast_are_refused(narrow):
+    with pytest.raises(ValueError, match="all of one length"):
+        ml.mix_experts(np.eye(2), np.full((2, 2), 0.5), [lambda x: x, narrow])
+
+
+def test_linear_attention_refuses_values_that_would_broadcast():
+    with pytest.raises(ValueError, match="each W"):
+        ml.linear_attention_layer(np.ones((3, 2)), np.eye(2), np.eye(2), np.ones((2, 1)))

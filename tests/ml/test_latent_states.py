@@ -177,3 +177,10 @@ def test_a_mask_is_not_read_as_the_variables_0_and_1():
     assert ml.d_separated(np.eye(5, k=1), 2, 4, [3])
     with pytest.raises(ValueError, match="flatnonzero"):
         ml.d_separated(np.eye(5, k=1), 2, 4, np.arange(5) == 3)
+
+
+def test_metropolis_takes_a_column_of_heights_and_refuses_a_missing_one():
+    moves = [0, 0], [[0.1, 9]], [[0.5, 0.5]]
+    assert_allclose(ml.metropolis(lambda x: -(x[:, None] ** 2), *moves), [[0.1, 0]])
+    with pytest.raises(ValueError, match="not NaN"):
+        ml.metropolis(lambda x: np.where(x > 1, np.nan, 0), *moves)

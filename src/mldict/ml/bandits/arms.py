@@ -67,6 +67,8 @@ def _as_arm_records(wins: ArrayLike, pulls: ArrayLike, least_pulls: int) -> tupl
     wins, pulls = as_finite(wins, "wins"), as_finite(pulls, "pulls")
     if not wins.ndim or wins.shape != pulls.shape:
         raise ValueError(f"wins and pulls need one shape, not {wins.shape} and {pulls.shape}")
+    if wins.shape[-1] == 1 < wins.size:
+        raise ValueError(f"the arms must run along the last axis, but the shape is {wins.shape}")
     if pulls.min() < least_pulls:
         raise ValueError(f"pulls must be at least {least_pulls} for every arm")
     if wins.min() < 0 or (wins > pulls).any():

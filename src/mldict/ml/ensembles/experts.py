@@ -40,7 +40,10 @@ def mix_experts(
     for e, expert in enumerate(experts):
         rows = np.flatnonzero(gates.value[:, e])
         if rows.size:
-            part = gates[rows, e, None] * expert(x[rows])
+            answers = expert(x[rows])
+            if answers.shape[:-1] != rows.shape or output.shape[1:] not in ((), answers.shape[1:]):
+                raise ValueError("each expert must give a row for each input, all of one length")
+            part = gates[rows, e, None] * answers
             # Put these rows back in their places, with zeros in the others.
             spread = undo_indexing(part.value, (x.shape[0], part.shape[1]), rows)
             output = output + Tensor(spread, (part, partial(np.take, indices=rows, axis=0)))

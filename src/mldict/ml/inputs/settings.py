@@ -41,3 +41,11 @@ def as_share(value: ArrayLike, name: str) -> NDArray[np.float64]:
     if not np.all((share >= 0) & (share < 1)):
         raise ValueError(f"{name} must be at least 0 and below 1, but is {share}")
     return share
+
+
+def as_zero_to_one(value: float, name: str) -> float:
+    """One number from 0 to 1, such as a discount."""
+    number = as_number(value, name, at_least=0)
+    if number > 1:
+        raise ValueError(f"{name} must be at most 1, but is {number}")
+    return number

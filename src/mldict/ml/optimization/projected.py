@@ -28,6 +28,14 @@ def projected_descent(
         raise ValueError("step_size must be one number, or have shape (k, 1) for k runs")
     path = [start]
     for _ in range(steps):
-        downhill = path[-1] - step_size * as_finite(gradient_at(path[-1]), "the gradient")
-        path.append(as_finite(project(downhill), "the projection"))
+        downhill = path[-1] - step_size * _as_like(start, gradient_at(path[-1]), "the gradient")
+        path.append(_as_like(start, project(downhill), "the projection"))
     return np.array(path)
+
+
+def _as_like(start: Matrix, values: ArrayLike, name: str) -> Matrix:
+    """``values`` as finite floats, which must have the shape of ``start``."""
+    values = as_finite(values, name)
+    if values.shape != start.shape:
+        raise ValueError(f"{name} must have the shape of start, {start.shape}, not {values.shape}")
+    return values

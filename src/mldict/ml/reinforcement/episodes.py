@@ -7,13 +7,12 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from mldict.ml.inputs.arrays import Matrix, as_finite
-from mldict.ml.inputs.settings import as_count
+from mldict.ml.inputs.settings import as_count, as_zero_to_one
 from mldict.ml.reinforcement.values import greedy_policy
 from mldict.ml.reinforcement.worlds import (
     as_start_state,
     as_world,
     as_world_and_policy,
-    as_zero_to_one,
     draw_outcomes,
     policy_chain,
 )

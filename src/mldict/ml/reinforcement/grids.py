@@ -4,8 +4,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from mldict.ml.inputs.arrays import Matrix
-from mldict.ml.inputs.settings import as_count
-from mldict.ml.reinforcement.worlds import as_zero_to_one, transition_table
+from mldict.ml.inputs.settings import as_count, as_zero_to_one
+from mldict.ml.reinforcement.worlds import transition_table
 
 
 def grid_moves(rows: int, columns: int) -> NDArray[np.intp]:

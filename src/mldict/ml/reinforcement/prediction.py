@@ -8,8 +8,8 @@ from numpy.typing import ArrayLike, NDArray
 from mldict.ml.inputs.arrays import Matrix, Vector, as_finite, as_vector
 from mldict.ml.inputs.columns import column_names, match_columns, require_same_order
 from mldict.ml.inputs.labels import as_ids
+from mldict.ml.inputs.settings import as_zero_to_one
 from mldict.ml.reinforcement.episodes import returns_to_go
-from mldict.ml.reinforcement.worlds import as_zero_to_one
 
 
 def td_prediction(

@@ -5,9 +5,9 @@ from numpy.typing import ArrayLike, NDArray
 
 from mldict.ml.inputs.arrays import Matrix, Vector, as_finite
 from mldict.ml.inputs.columns import require_same_order
-from mldict.ml.inputs.settings import as_count
+from mldict.ml.inputs.settings import as_count, as_zero_to_one
 from mldict.ml.reinforcement.values import greedy_policy
-from mldict.ml.reinforcement.worlds import as_start_state, as_world, as_zero_to_one, draw_outcomes
+from mldict.ml.reinforcement.worlds import as_start_state, as_world, draw_outcomes
 
 
 def q_learning_update(

@@ -5,7 +5,8 @@ from numpy.typing import ArrayLike
 
 from mldict.ml.inputs.arrays import Matrix, Vector, as_finite, as_vector
 from mldict.ml.inputs.columns import require_same_order
-from mldict.ml.reinforcement.worlds import as_world, as_zero_to_one, policy_chain
+from mldict.ml.inputs.settings import as_zero_to_one
+from mldict.ml.reinforcement.worlds import as_world, policy_chain
 
 
 def state_values(

@@ -74,14 +74,6 @@ def as_world_and_policy(
     return P, rewards, policy
 
 
-def as_zero_to_one(value: float, name: str) -> float:
-    """One number from 0 to 1, such as a discount."""
-    number = as_number(value, name, at_least=0)
-    if number > 1:
-        raise ValueError(f"{name} must be at most 1, but is {number}")
-    return number
-
-
 def as_start_state(start: int, states: int) -> int:
     """The number of one state."""
     return int(as_ids(as_number(start, "start"), states, "start"))

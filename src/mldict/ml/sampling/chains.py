@@ -32,7 +32,7 @@ def metropolis(
     draws = np.empty(jumps.shape)
     for t in range(len(jumps)):
         proposed = x + jumps[t]
-        new_height = as_floats(log_density(proposed), "log_density")
+        new_height = _as_log_heights(log_density(proposed), len(x))
         accepted = dice[t] < np.exp(np.minimum(new_height - height, 1))  # Capped, not to overflow.
         x, height = np.where(accepted, proposed, x), np.where(accepted, new_height, height)
         draws[t] = x
@@ -59,3 +59,11 @@ def r_hat(draws: ArrayLike) -> float:
     if draws.shape[1] < 2 or not np.ptp(draws, axis=0).any():
         raise ValueError("draws must have a column for each of two or more chains that move")
     return float(np.sqrt(draws.var() / draws.var(axis=0).mean()))
+
+
+def _as_log_heights(values: ArrayLike, c: int) -> Vector:
+    """One number for each of c chains. A NaN would pass for a refusal, and hide a bug."""
+    heights = as_floats(values, "log_density").ravel()
+    if len(heights) != c or not np.all(heights < np.inf):
+        raise ValueError(f"log_density must give {c} numbers, with −∞ and not NaN where p is 0")
+    return heights

@@ -38,6 +38,8 @@ def beam_search(
         log_p = log_softmax(scores).value
         if np.isnan(log_p).any():
             raise ValueError("next_scores gave a missing score, or ruled out every token")
+        if end is not None and end >= log_p.shape[1]:
+            raise ValueError(f"end must be one of the {log_p.shape[1]} IDs, but is {end}")
         totals = np.array([[total] for _, total in beam]) + log_p
         best = np.unravel_index(np.argsort(-totals, None, kind="stable")[:width], totals.shape)
         kept = [(np.append(beam[i][0], j), totals[i, j].item()) for i, j in zip(*best, strict=True)]

@@ -21,6 +21,8 @@ def linear_attention_layer(
     tokens = as_tensor(tokens)
     if len(tokens.shape) < 2 or tokens.shape[-2] < 2:
         raise ValueError(f"tokens must hold an example and a question, not shape {tokens.shape}")
+    if any(as_tensor(W).shape[-2:] != tokens.shape[-1:] * 2 for W in (W_Q, W_K, W_V)):
+        raise ValueError(f"each W must have the shape {tokens.shape[-1:] * 2}")
     examples = tokens[..., :-1, :]
     Q, K, V = tokens @ W_Q, examples @ W_K, examples @ W_V
     return tokens + Q @ (K.swapaxes() @ V / examples.shape[-2])  # KᵀV is smaller than QKᵀ.

@@ -6,7 +6,7 @@ from numpy.typing import ArrayLike, NDArray
 from mldict.ml.inputs.arrays import Matrix, Vector, as_finite, as_vector
 from mldict.ml.inputs.columns import column_names, match_columns, require_same_order
 from mldict.ml.inputs.conversion import as_floats
-from mldict.ml.reinforcement.worlds import as_zero_to_one
+from mldict.ml.inputs.settings import as_zero_to_one
 
 
 def box_iou(a: ArrayLike, b: ArrayLike) -> Matrix:
