@@ -82,6 +82,7 @@ def pictures_in(cell):
     return sum("image/png" in output.get("data", {}) for output in cell.get("outputs", []))
 
 
+@pytest.mark.notebook
 @each(SCRIPTS)
 def test_notebook_reads_as_a_lesson_before_it_is_run(entry, script):
     notebook = nbformat.read(entry.with_suffix(".ipynb"), as_version=4)

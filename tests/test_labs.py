@@ -50,6 +50,7 @@ def test_a_function_rarely_serves_two_entries():
     assert len(set(LABS.values())) >= 0.9 * len(LABS)
 
 
+@pytest.mark.notebook
 def test_each_notebook_is_valid_and_holds_no_answer(site):
     assert {path.name for path in site.glob("terms/*.lab.ipynb")} == {
         f"{s}.lab.ipynb" for s in LABS

@@ -210,6 +210,7 @@ def test_every_published_card_keeps_its_id(site):
     assert published - cards_in(site).keys() == set(), "see the top of docs/card-ids.txt"
 
 
+@pytest.mark.slow
 def test_every_entry_is_in_llms_txt_with_all_its_formulas_and_claims(site):
     claims = json.loads((site / "claims.json").read_bytes())["claims"]
     files = re.findall(r"\]\((?:[^)]*/)?(\w+/[^/)]+\.md)\)", (site / "llms.txt").read_text("utf-8"))
