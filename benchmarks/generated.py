@@ -7,6 +7,7 @@ file_format: mystnb
 kernelspec: {{name: python3}}
 aliases: [other name {n:03}]
 needs: [{needs}]
+lab: squared_error_gradient
 order: {n}
 ---
 
@@ -79,14 +80,12 @@ def needs(n, topics):
 
 def replace_entries(root, count):
     """Swap the entries of a copy of the dictionary for ``count`` made-up ones."""
-    patterns = ("docs/terms/*", "docs/guides/*", "docs/manual/*", "gallery/*/*.py")
+    patterns = ("docs/terms/*", "docs/guides/*", "docs/paths/*", "docs/manual/*", "gallery/*/*.py")
     for path in [path for pattern in patterns for path in root.glob(pattern)]:
         path.unlink()
     (root / "docs/index.md").write_text(FRONT)
-    topics, draw = (
-        sorted(path for path in root.glob("gallery/*") if path.is_dir()),
-        random.Random(0),
-    )
+    topics = sorted(path for path in root.glob("gallery/*") if path.is_dir())
+    draw = random.Random(0)
     for n in range(count):
         # Every entry is linked from eight others, whatever the count.
         links = " ".join(f"[term](t{(n + 7 * k + 1) % count:03}.md)" for k in range(8))
