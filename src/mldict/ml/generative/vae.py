@@ -5,7 +5,8 @@ from collections.abc import Callable
 import numpy as np
 from numpy.typing import ArrayLike
 
-from mldict.ml.calculus.autodiff import Tensor, as_tensor
+from mldict.ml.calculus.alike import as_alike_tensors
+from mldict.ml.calculus.autodiff import Tensor
 from mldict.ml.inputs.arrays import as_matrix
 from mldict.ml.inputs.settings import as_number, as_positive
 
@@ -17,13 +18,13 @@ def reparameterize(
 
     ``noise`` holds standard normal numbers. All three have one shape.
     """
-    center, spread, epsilon = _codes_of_one_shape(mean, log_variance, noise)
+    center, spread, epsilon = as_alike_tensors(mean, log_variance, noise)
     return center + (spread / 2).exp() * epsilon
 
 
 def kl_from_standard_normal(mean: Tensor | ArrayLike, log_variance: Tensor | ArrayLike) -> Tensor:
     """Σ (μ² + s² − 1 − log s²) / 2 along the last axis, for means μ and variances s²."""
-    mean, log_variance = _codes_of_one_shape(mean, log_variance)
+    mean, log_variance = as_alike_tensors(mean, log_variance)
     return (mean**2 + log_variance.exp() - 1 - log_variance).sum(-1) / 2
 
 
@@ -50,11 +51,3 @@ def vae_loss(
     constant = x.shape[1] * np.log(sigma * np.sqrt(2 * np.pi))
     kl = kl_from_standard_normal(mean, log_variance)
     return misfit + constant + as_number(beta, "beta", at_least=0) * kl
-
-
-def _codes_of_one_shape(*given: Tensor | ArrayLike) -> list[Tensor]:
-    tensors = [as_tensor(numbers) for numbers in given]
-    if len({tensor.shape for tensor in tensors}) > 1:
-        shapes = ", ".join(str(tensor.shape) for tensor in tensors)
-        raise ValueError(f"mean, log_variance and any noise must have one shape, not {shapes}")
-    return tensors

@@ -1,6 +1,5 @@
 """Logistic regression, fitted by Newton's method."""
 
-from collections.abc import Callable
 from typing import Self
 
 import numpy as np
@@ -13,6 +12,7 @@ from mldict.ml.inputs.labels import Labels, as_classified
 from mldict.ml.inputs.settings import as_count, as_number
 from mldict.ml.losses.logistic import logistic_loss, logistic_loss_gradient
 from mldict.ml.optimization.convergence import warn_unless_converged
+from mldict.ml.optimization.line_search import without_overshoot
 from mldict.ml.preprocessing.intercept import with_intercept
 
 
@@ -59,7 +59,7 @@ class LogisticRegression:
             curvature = sigmoid(z) * sigmoid(-z)
             gradient = logistic_loss_gradient(X, y, w) + 2 * penalties * w
             step = _solve_with_hessian(X, curvature, penalties, gradient)
-            w = w - _without_overshoot(step, w, X, objective)
+            w = w - without_overshoot(step, w, X, objective, safe=1)
             losses.append(objective(w))
             if np.all(np.abs(X @ step) < 1e-7 * np.maximum(np.abs(z), 1)):  # numerical guard
                 self.converged_ = _is_a_true_minimum(X, curvature, penalties)
@@ -95,15 +95,6 @@ def _solve_with_hessian(X: Matrix, curvature: Vector, penalties: Vector, g: Vect
     R = np.vstack([X * np.sqrt(curvature / len(X))[:, None], np.diag(2 * penalties) ** 0.5])
     inverse = np.linalg.pinv(R, rtol=1e-13)
     return inverse @ (g @ inverse)
-
-
-def _without_overshoot(
-    step: Vector, w: Vector, X: Matrix, objective: Callable[[Vector], float]
-) -> Vector:
-    """The step, halved until it goes downhill. One that moves no score by more than 1 does."""
-    while np.abs(X @ step).max() > 1 and objective(w - step) > objective(w):  # numerical guard
-        step = step / 2
-    return step
 
 
 def _is_a_true_minimum(X: Matrix, curvature: Vector, penalties: Vector) -> bool:

@@ -1,6 +1,5 @@
 """Softmax regression: one linear score for each class, fitted by Newton's method."""
 
-from collections.abc import Callable
 from typing import Self
 
 import numpy as np
@@ -13,6 +12,7 @@ from mldict.ml.inputs.labels import Labels, as_classified, as_ids
 from mldict.ml.inputs.settings import as_count, as_number, as_positive
 from mldict.ml.linear_models.logistic_regression import _middle_and_span
 from mldict.ml.optimization.convergence import warn_unless_converged
+from mldict.ml.optimization.line_search import without_overshoot
 from mldict.ml.preprocessing.intercept import with_intercept
 
 
@@ -71,7 +71,7 @@ class SoftmaxRegression:
             H = _softmax_hessian(X, softmax(X @ W), penalties)
             step = np.linalg.lstsq(H, g.ravel())[0].reshape(W.shape).astype(float)
             self.converged_ = bool(np.abs(X @ step).max() < 1e-7)  # numerical guard
-            W = W - _halved_until_downhill(step, W, X, objective)
+            W = W - without_overshoot(step, W, X, objective, safe=0.5)
             losses.append(objective(W))
         self.losses_ = np.array(losses)
         return W
@@ -98,12 +98,3 @@ def _softmax_hessian(X: Matrix, P: Matrix, penalties: Vector) -> Matrix:
     S = S + S.trace(axis1=1, axis2=2)[:, None, None] / K**2  # numerical guard
     H = np.block([[np.tensordot(a * b, S, 1) for b in X.T] for a in X.T]) / len(X)
     return H + np.diag(np.repeat(2 * penalties, K))
-
-
-def _halved_until_downhill(
-    step: Matrix, W: Matrix, X: Matrix, objective: Callable[[Matrix], float]
-) -> Matrix:
-    """A Newton step that does not overshoot. One that moves no score by more than ½ never does."""
-    while np.abs(X @ step).max() > 0.5 and objective(W - step) > objective(W):  # numerical guard
-        step = step / 2
-    return step

@@ -5,7 +5,7 @@ from collections.abc import Callable
 import numpy as np
 from numpy.typing import ArrayLike
 
-from mldict.ml.inputs.arrays import Vector, as_vector
+from mldict.ml.inputs.arrays import Matrix, Vector, as_vector
 
 
 def backtrack(
@@ -27,3 +27,15 @@ def backtrack(
         while eta > 0 and not f(w + eta * p) <= here + 0.1 * eta * (g @ p):
             eta /= 2
     return w + eta * p
+
+
+def without_overshoot(
+    step: Matrix, w: Matrix, X: Matrix, objective: Callable[[Matrix], float], safe: float
+) -> Matrix:
+    """A Newton step for the scores Xw, halved until it goes downhill.
+
+    One that moves no score by more than ``safe`` is known to, whatever round-off says.
+    """
+    while np.abs(X @ step).max() > safe and objective(w - step) > objective(w):  # numerical guard
+        step = step / 2
+    return step

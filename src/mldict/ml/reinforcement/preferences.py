@@ -3,7 +3,8 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
-from mldict.ml.calculus.autodiff import Tensor, as_tensor
+from mldict.ml.calculus.alike import as_alike_tensors
+from mldict.ml.calculus.autodiff import Tensor
 from mldict.ml.distributions.log_odds import log_sigmoid
 from mldict.ml.distributions.probabilities import as_distributions, sigmoid, softmax
 from mldict.ml.inputs.arrays import Vector, as_finite
@@ -13,7 +14,7 @@ from mldict.ml.inputs.settings import as_number, as_positive
 
 def bradley_terry_loss(chosen: Tensor | ArrayLike, rejected: Tensor | ArrayLike) -> Tensor:
     """−log σ(chosen − rejected) for each comparison, from the two answers' rewards."""
-    chosen, rejected = _one_for_each_comparison(chosen, rejected)
+    chosen, rejected = as_alike_tensors(chosen, rejected)
     margin = chosen - rejected
     return -Tensor(log_sigmoid(margin.value), (margin, lambda g: g * sigmoid(-margin.value)))
 
@@ -46,19 +47,8 @@ def dpo_loss(
     be tensors. The next two hold log π_ref, the reference's. All four have one shape.
     """
     beta = as_positive(as_number(beta, "beta"), "beta")
-    won, lost, won_before, lost_before = _one_for_each_comparison(
+    won, lost, won_before, lost_before = as_alike_tensors(
         chosen, rejected, reference_chosen, reference_rejected
     )
     # Only the values of the reference are used, so no gradient can reach it.
     return bradley_terry_loss(beta * (won - won_before.value), beta * (lost - lost_before.value))
-
-
-def _one_for_each_comparison(*given: Tensor | ArrayLike) -> list[Tensor]:
-    """The arguments as tensors, in order. They must have one shape."""
-    for other in given[1:]:
-        require_same_order(given[0], other)
-    tensors = [as_tensor(numbers) for numbers in given]
-    if len({tensor.shape for tensor in tensors}) > 1:
-        shapes = ", ".join(str(tensor.shape) for tensor in tensors)
-        raise ValueError(f"chosen and rejected must have one shape throughout, but have {shapes}")
-    return tensors
