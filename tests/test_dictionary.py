@@ -81,6 +81,7 @@ def test_the_three_days_are_published_as_their_source_has_them(site):
         assert (header, len(lines)) == ("x,yhat", rows)
 
 
+@pytest.mark.slow
 def test_the_site_does_not_give_away_where_it_was_built(site):
     files = [path for path in site.rglob("*") if path.is_file()]
     assert [path for path in files if str(ROOT).encode() in path.read_bytes()] == []

@@ -66,6 +66,7 @@ FAULTS = {
 
 
 @pytest.mark.parametrize("cause", FAULTS)
+@pytest.mark.slow
 def test_check_tells_the_author(dictionary, cause):
     dictionary.write(FAULTS[cause]).mldict("check", "doubling").assert_red(f"{PAGE}:3: lab ", cause)
 

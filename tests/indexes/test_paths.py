@@ -16,6 +16,7 @@ def texts(project, page, selector):
     return [" ".join(node.text.split()) for node in soup.select(selector)]
 
 
+@pytest.mark.slow
 def test_a_path_leads_from_each_entry_to_the_next_and_follows_an_edit(project):
     project.write({"docs/paths/walk.md": WALK}).build().assert_green()
     assert texts(project, "paths/walk", ".steps p")[:2] == ["Root", "All rests on it."]
@@ -27,6 +28,7 @@ def test_a_path_leads_from_each_entry_to_the_next_and_follows_an_edit(project):
     assert texts(project, "terms/apple", ".on-path") == []
 
 
+@pytest.mark.slow
 def test_a_path_that_cannot_be_followed_fails_the_build(project):
     steps = ("branch", "brunch", "branch")
     text = "".join(f"1. [](../terms/{slug}.md): Why.\n" for slug in steps)

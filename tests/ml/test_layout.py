@@ -44,6 +44,7 @@ def test_a_name_loads_no_other_subject():
     assert set(re.findall(r"mldict\.ml\.(\w+)", loaded)) == {"inputs", "linear_algebra"}
 
 
+@pytest.mark.slow
 def test_the_reference_has_every_name_at_its_lasting_anchor(tmp_path):
     (tmp_path / "conf.py").write_text(
         "from mldict.site.api import connect as setup\n"
