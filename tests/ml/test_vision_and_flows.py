@@ -129,6 +129,7 @@ def test_an_attack_stays_near_the_image_and_inside_the_range():
         (lambda: ml.flow_log_density(np.ones((2, 3)), []), "even"),
         (lambda: ml.gradient_sign_attack(np.sign, [16], 1, 1, 1), "from 0 to 1"),
         (lambda: ml.gradient_sign_attack(lambda x: x[:, None], [0, 1], 1, 1, 1), "shape of the"),
+        (lambda: ml.gradient_sign_attack(np.sum, [0, 1], 1, 1, 1), "shape of the"),
         (lambda: ml.flow_log_density(np.ones((3, 4)), [ml.Tensor.tanh]), "4 columns, not 2"),
         (lambda: ml.non_maximum_suppression([[0, 0, 1, 1]], [1], 50), "at most 1"),
         (lambda: ml.match_detections([[0, 0, 1, 1]], [1], [[0, 0, 1, 1]], 50), "at most 1"),

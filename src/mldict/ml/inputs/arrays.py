@@ -75,3 +75,12 @@ def as_row_numbers(rows: ArrayLike, name: str) -> NDArray[np.intp]:
     if array.dtype.kind not in "iu":
         raise ValueError(f"{name} must hold row numbers, as integers with none missing")
     return array.astype(np.intp, copy=False)
+
+
+def as_shaped(values: ArrayLike, name: str, like: Vector, its_name: str) -> NDArray[np.float64]:
+    """``values`` as floats in the shape of ``like``. Any other shape might broadcast."""
+    values = as_floats(values, name)
+    if values.shape != like.shape:
+        shapes = f"{like.shape}, not {values.shape}"
+        raise ValueError(f"{name} must have the shape of {its_name}, {shapes}")
+    return values

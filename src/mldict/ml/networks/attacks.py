@@ -5,7 +5,7 @@ from collections.abc import Callable
 import numpy as np
 from numpy.typing import ArrayLike
 
-from mldict.ml.inputs.arrays import Vector, as_finite
+from mldict.ml.inputs.arrays import Vector, as_finite, as_shaped
 from mldict.ml.inputs.settings import as_count, as_number
 
 
@@ -29,7 +29,6 @@ def gradient_sign_attack(
     lowest, highest = np.maximum(images - epsilon, 0), np.minimum(images + epsilon, 1)
     x = images.copy()
     for _ in range(steps):
-        x = np.clip(x + step_size * np.sign(gradient_at(x)), lowest, highest)
-    if x.shape != images.shape:
-        raise ValueError(f"the gradient must have the shape of the images, {images.shape}")
+        g = as_shaped(gradient_at(x), "the gradient", images, "the images")
+        x = np.clip(x + step_size * np.sign(g), lowest, highest)
     return x

@@ -5,7 +5,7 @@ from collections.abc import Callable
 import numpy as np
 from numpy.typing import ArrayLike
 
-from mldict.ml.inputs.arrays import Vector, as_finite
+from mldict.ml.inputs.arrays import Vector, as_finite, as_shaped
 from mldict.ml.inputs.conversion import as_floats
 
 #: A step size: one number, one for each of k runs in shape (k, 1), or a function of the step t.
@@ -29,15 +29,10 @@ class SGD:
         η is ``step_size``, or ``step_size(t)`` for a schedule, which is asked for t = 0, 1, … The
         count ``t`` then goes up by 1, before ``direction`` is asked.
         """
-        w, g = as_floats(w, "w"), as_floats(gradient, "the gradient")
+        w = as_floats(w, "w")
+        g = as_shaped(gradient, "the gradient", w, "the weights")
         eta = as_floats(self.step_size(self.t), "η") if callable(self.step_size) else self.step_size
-        if g.shape != w.shape:
-            raise ValueError(f"the gradient must have the shape of the weights, {w.shape}")
-        if eta.shape not in ((), (*w.shape[:-1], 1), w.shape):
-            raise ValueError(
-                f"step_size has shape {eta.shape}, but the weights have {w.shape}. "
-                "Give one number, or shape (k, 1) for k runs."
-            )
+        require_step_shape(eta, w)
         self.t += 1
         return w - eta * self.direction(w, g)
 
@@ -52,3 +47,12 @@ def as_step_size(step_size: ArrayLike) -> Vector:
     if np.min(step_size) <= 0:
         raise ValueError("step_size must be positive")
     return step_size
+
+
+def require_step_shape(eta: Vector, w: Vector) -> None:
+    """One step size for all, one for each run, or one for each weight."""
+    if eta.shape not in ((), (*w.shape[:-1], 1), w.shape):
+        raise ValueError(
+            f"step_size has shape {eta.shape}, but the weights have {w.shape}. "
+            "Give one number, or shape (k, 1) for k runs."
+        )

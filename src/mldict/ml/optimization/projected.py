@@ -5,9 +5,9 @@ from collections.abc import Callable
 import numpy as np
 from numpy.typing import ArrayLike
 
-from mldict.ml.inputs.arrays import Matrix, Vector, as_finite
+from mldict.ml.inputs.arrays import Matrix, Vector, as_finite, as_shaped
 from mldict.ml.inputs.settings import as_count
-from mldict.ml.optimization.optimizers import as_step_size
+from mldict.ml.optimization.optimizers import as_step_size, require_step_shape
 
 
 def projected_descent(
@@ -24,18 +24,11 @@ def projected_descent(
     """
     start, step_size = as_finite(start, "start"), as_step_size(step_size)
     steps = as_count(steps, "steps", at_least=0)
-    if step_size.size > 1 and step_size.ndim != start.ndim:
-        raise ValueError("step_size must be one number, or have shape (k, 1) for k runs")
+    require_step_shape(step_size, start)
     path = [start]
     for _ in range(steps):
-        downhill = path[-1] - step_size * _as_like(start, gradient_at(path[-1]), "the gradient")
-        path.append(_as_like(start, project(downhill), "the projection"))
+        g = as_shaped(gradient_at(path[-1]), "the gradient", start, "start")
+        downhill = path[-1] - step_size * as_finite(g, "the gradient")
+        w = as_shaped(project(downhill), "the projection", start, "start")
+        path.append(as_finite(w, "the projection"))
     return np.array(path)
-
-
-def _as_like(start: Matrix, values: ArrayLike, name: str) -> Matrix:
-    """``values`` as finite floats, which must have the shape of ``start``."""
-    values = as_finite(values, name)
-    if values.shape != start.shape:
-        raise ValueError(f"{name} must have the shape of start, {start.shape}, not {values.shape}")
-    return values
