@@ -140,6 +140,16 @@ def test_dividing_by_the_length_favours_the_longer_text(alpha, best):
     assert found[0][0].tolist() == best
 
 
+def test_a_wide_beam_lists_no_sequence_that_the_model_rules_out():
+    def next_scores(ids):
+        assert 1 not in ids
+        return [0, -np.inf, 0]
+
+    found = ml.beam_search(next_scores, [], 2, width=9, end=2)
+    assert [ids.tolist() for ids, _ in found] == [[2], [0, 2], [0, 0]]
+    assert np.exp([total for _, total in found]) == pytest.approx([0.5, 0.25, 0.25])
+
+
 def test_beam_search_refuses_an_end_that_no_token_is():
     with pytest.raises(ValueError, match="one of the 2 IDs"):
         ml.beam_search(lambda ids: [0, 0], [], 2, 2, end=2)

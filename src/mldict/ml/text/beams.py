@@ -23,8 +23,9 @@ def beam_search(
 
     ``next_scores(ids)`` gets the prompt and the IDs so far, and its softmax gives the next token's
     probabilities. Each of ``length`` steps extends every sequence in the beam by every token, and
-    keeps the ``width`` likeliest. Ties go to the earlier sequence, then to the lower ID. Of those
-    kept, any that closes with ``end`` is set aside, and the others are the next beam.
+    keeps the ``width`` likeliest, but none of probability zero. Ties go to the earlier sequence,
+    then to the lower ID. Of those kept, any that closes with ``end`` is set aside, and the others
+    are the next beam.
 
     The result holds all that were set aside and the last beam. It is ranked by log-probability
     over L^alpha, where L counts the new IDs, ``end`` included.
@@ -43,6 +44,7 @@ def beam_search(
         totals = np.array([[total] for _, total in beam]) + log_p
         best = np.unravel_index(np.argsort(-totals, None, kind="stable")[:width], totals.shape)
         kept = [(np.append(beam[i][0], j), totals[i, j].item()) for i, j in zip(*best, strict=True)]
+        kept = [pair for pair in kept if pair[1] > -np.inf]
         finished += [pair for pair in kept if pair[0][-1] == end]
         beam = [pair for pair in kept if pair[0][-1] != end]
         if not beam:
