@@ -167,7 +167,6 @@ train, _, test = map(words_of, split_alice())
 vocabulary = Vocabulary(train)
 ids, end = vocabulary.encode(train), vocabulary.ids["."]
 trigram = NGramModel(3, len(vocabulary), smoothing=100, interpolate=True).fit(ids)
-unigram = NGramModel(1, len(vocabulary), smoothing=100).fit(ids)
 sentences = [vocabulary.encode(part.split()) for part in " ".join(test).split(".")]
 sentences = [words for words in sentences if len(words) >= 10]
 record("sentences", len(sentences))
@@ -187,10 +186,12 @@ check_rate(
     at_least=0.85,
     measures="the sentence is over twice as probable as its shuffled words",
 )
+muddled = NGramModel(3, len(vocabulary), smoothing=100, interpolate=True)
+muddled.fit(rng(5).permutation(ids))
 control(
     "language-model-prefers-real-order",
-    scores(unigram, sentences) - scores(unigram, jumbled) > np.log(2),
-    "a model that ignores the context",
+    scores(muddled, sentences) - scores(muddled, jumbled) > np.log(2),
+    "for the same model, learned from the book's words in random order",
 )
 
 # %%

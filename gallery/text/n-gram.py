@@ -57,17 +57,18 @@ def in_passages(values, length):
     return values[: len(values) // length * length].reshape(-1, length)
 
 
-def impossible(text):
-    return in_passages(plain.token_probabilities(text), 200).min(axis=1) == 0
+def impossible(model):
+    return in_passages(model.token_probabilities(test), 200).min(axis=1) == 0
 
 
 check_rate(
     "n-gram-zeros-are-everywhere",
-    impossible(test),
+    impossible(plain),
     at_least=0.9,
     measures="a passage has probability zero",
 )
-control("n-gram-zeros-are-everywhere", impossible(train[: len(test)]), "on the counted text")
+bigram = NGramModel(2, V, smoothing=0).fit(train)
+control("n-gram-zeros-are-everywhere", impossible(bigram), "for the plain bigram model")
 
 # %%
 # Smoothing is a weighted mean
@@ -168,7 +169,6 @@ from mldict.figures import BLUE, GREEN, ORANGE, new_figure, save_csv, save_figur
 
 letters = " abcdefghijklmnopqrstuvwxyz"
 shown = vocabulary.encode(letters)
-bigram = NGramModel(2, V, smoothing=0).fit(train)
 table = np.array([bigram.predict_proba([before])[shown] for before in shown])
 figure, axes = new_figure(height=4.8)
 rows, columns = np.nonzero(table)
