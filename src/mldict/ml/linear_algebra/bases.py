@@ -1,6 +1,7 @@
 """Bases, and the solutions of linear equations."""
 
 import numpy as np
+from numpy.typing import NDArray
 
 from mldict.ml.inputs.arrays import Matrix, Vector
 
@@ -15,6 +16,11 @@ def column_basis(X: Matrix, uncentred: Matrix | None = None) -> Matrix:
     scaled = X / np.where(lengths, lengths, 1)  # numerical guard
     U, singular_values, _ = np.linalg.svd(scaled, full_matrices=False)
     return U[:, singular_values > 1e-13]
+
+
+def varying_columns(X: Matrix) -> NDArray[np.bool_]:
+    """Which columns vary by more than round-off. A sum of shares, always about 1, does not."""
+    return np.ptp(X, axis=0) > 1e-14 * np.abs(X).max(axis=0)  # numerical guard
 
 
 def shortest_solution(A: Matrix, b: Vector) -> Vector:

@@ -9,7 +9,8 @@ from mldict.ml.distributions.probabilities import sigmoid
 from mldict.ml.inputs.arrays import Matrix, Vector, as_data, as_finite, as_matrix, as_vector
 from mldict.ml.inputs.columns import column_names, match_columns
 from mldict.ml.inputs.settings import as_count
-from mldict.ml.linear_algebra.inverses import pseudoinverse
+from mldict.ml.linear_algebra.bases import column_basis, shortest_solution
+from mldict.ml.linear_models.logistic_regression import _middle_and_span
 from mldict.ml.optimization.convergence import warn_unless_converged
 from mldict.ml.optimization.line_search import backtrack
 from mldict.ml.preprocessing.intercept import with_intercept
@@ -38,7 +39,11 @@ def glm_newton_step(X: ArrayLike, y: ArrayLike, w: ArrayLike, family: str) -> Ve
     """
     (X, y), w = as_data(X, y), as_vector(w, "w")
     _, mean, variance = exponential_family(X @ w, family)
-    return pseudoinverse((X.T * variance) @ X) @ (X.T @ (y - mean))
+    # XᵀSX would lose a feature such as a year to round-off. So solve in a basis U of the columns
+    # of X, and then find the p that moves the scores alike: Xp = Uc.
+    U = column_basis(X)
+    c = np.linalg.pinv((U.T * variance) @ U, rtol=1e-12) @ (U.T @ (y - mean))
+    return shortest_solution(U.T @ X, c)
 
 
 class GeneralizedLinearModel:
@@ -62,7 +67,7 @@ class GeneralizedLinearModel:
         if y.min() < low or y.max() > high:
             raise ValueError(f"y must lie between {low} and {high} for the {self.family} family")
         # Uncorrelated features of one size lessen the round-off, and give the same predictions.
-        middle, span = np.median(X, axis=0), np.where(np.ptp(X, axis=0), np.ptp(X, axis=0), 1)
+        middle, span = _middle_and_span(X, penalty=0)
         scaled = with_intercept((X - middle) / span)
         basis = _glm_whitening(scaled)
         w = basis @ self._newton(scaled @ basis, y)

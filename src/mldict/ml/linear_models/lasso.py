@@ -9,6 +9,7 @@ from mldict.ml.inputs.arrays import Vector, as_data, as_matrix
 from mldict.ml.inputs.columns import column_names, match_columns
 from mldict.ml.inputs.conversion import as_floats
 from mldict.ml.inputs.settings import as_count, as_number
+from mldict.ml.linear_algebra.bases import varying_columns
 from mldict.ml.losses.squared import mean_squared_error
 from mldict.ml.optimization.convergence import warn_unless_converged
 
@@ -16,6 +17,8 @@ from mldict.ml.optimization.convergence import warn_unless_converged
 def soft_threshold(z: ArrayLike, amount: float) -> Vector:
     """``sign(z) · max(|z| − amount, 0)``: move z towards 0, and stop there."""
     z, limit = as_floats(z, "z"), as_floats(amount, "amount")
+    if (limit < 0).any():
+        raise ValueError(f"amount must be at least 0, but is {amount}")
     return z - np.minimum(np.maximum(z, -limit), limit)
 
 
@@ -37,7 +40,7 @@ class Lasso:
         centred, target = X - X.mean(axis=0), y - y.mean()
         gram = centred.T @ centred / len(y)
         with_label = centred.T @ target / len(y)
-        varying = np.flatnonzero(np.ptp(X, axis=0))
+        varying = np.flatnonzero(varying_columns(X))
         w = np.zeros(X.shape[1])
         losses, self.converged_ = [y.var()], False
         for _ in range(self.steps):

@@ -10,6 +10,7 @@ from mldict.ml.inputs.arrays import Matrix, Vector, as_matrix
 from mldict.ml.inputs.columns import column_names, match_columns
 from mldict.ml.inputs.labels import Labels, as_classified
 from mldict.ml.inputs.settings import as_count, as_number
+from mldict.ml.linear_algebra.bases import varying_columns
 from mldict.ml.losses.logistic import logistic_loss, logistic_loss_gradient
 from mldict.ml.optimization.convergence import warn_unless_converged
 from mldict.ml.optimization.line_search import without_overshoot
@@ -86,7 +87,8 @@ def _middle_and_span(X: Matrix, penalty: float) -> tuple[Vector, Vector]:
     """A shift and a scale for each feature, which lessen the round-off and keep the minimum."""
     # A span of at least √penalty keeps the rescaled penalty, penalty / span², at most 1.
     span = np.maximum(np.ptp(X, axis=0), np.sqrt(penalty))
-    return np.median(X, axis=0), np.where(span, span, 1)
+    # An infinite span makes a constant feature 0, and its weight too.
+    return np.median(X, axis=0), np.where(varying_columns(X), span, np.inf)
 
 
 def _solve_with_hessian(X: Matrix, curvature: Vector, penalties: Vector, g: Vector) -> Vector:
