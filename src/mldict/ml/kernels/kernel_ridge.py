@@ -5,7 +5,7 @@ from typing import Self
 import numpy as np
 from numpy.typing import ArrayLike
 
-from mldict.ml.inputs.arrays import Vector, as_data, as_matrix
+from mldict.ml.inputs.arrays import Vector, as_data, as_matrix, as_shaped
 from mldict.ml.inputs.columns import column_names, match_columns
 from mldict.ml.inputs.settings import as_number, as_positive
 from mldict.ml.kernels.functions import KernelFunction
@@ -26,7 +26,8 @@ class KernelRidge:
         """Learn from features (m, d) and labels (m,), and keep a copy of the features."""
         self.columns_ = column_names(X)
         X, y = as_data(X, y)
-        m, K = len(y), self.kernel(X, X)
+        m = len(y)
+        K = as_shaped(self.kernel(X, X), "kernel(X, X)", np.eye(m), "all pairs of rows")
         self.X_, self.intercept_ = X.copy(), float(y.mean())
         self.dual_coef_ = np.linalg.solve(K + m * self.penalty * np.eye(m), y - self.intercept_)
         return self

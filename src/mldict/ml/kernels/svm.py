@@ -51,6 +51,7 @@ class SupportVectorClassifier:
         )
         self.support_ = np.flatnonzero(beta)
         self.support_vectors_, self.dual_coef_ = X[self.support_], beta[self.support_]
+        vars(self).pop("coef_", None)  # An earlier fit may have had another kernel.
         if self.kernel is linear_kernel:
             self.coef_ = beta @ X
         return self

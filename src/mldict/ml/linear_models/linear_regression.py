@@ -35,6 +35,7 @@ class LinearRegression:
         self.coef_, self.intercept_ = least_squares_with_intercept(X, y)
         exact = X @ self.coef_ + self.intercept_
         if self.step_size is None:
+            vars(self).pop("path_", None)  # An earlier fit may have taken steps.
             self.losses_, self.converged_ = np.array([mean_squared_error(y, exact)]), True
             return self
 
