@@ -3,7 +3,7 @@
 from numpy.typing import ArrayLike
 
 from mldict.ml.calculus.autodiff import Tensor, as_tensor
-from mldict.ml.inputs.columns import require_same_order
+from mldict.ml.inputs.columns import column_names, match_columns, require_same_order
 from mldict.ml.inputs.settings import as_number
 
 
@@ -14,7 +14,8 @@ def agreement_loss(a: Tensor | ArrayLike, b: Tensor | ArrayLike, penalty: float)
     Here s = √(v + 10⁻⁸), and v is the column's mean squared distance from its own mean.
     """
     require_same_order(a, b)
-    a, b, penalty = as_tensor(a), as_tensor(b), as_number(penalty, "penalty", at_least=0)
+    a, b = as_tensor(a), as_tensor(match_columns(b, column_names(a), "b"))
+    penalty = as_number(penalty, "penalty", at_least=0)
     if a.value.ndim != 2 or a.shape != b.shape:
         raise ValueError(f"a and b must have one shape, (m, k), but have {a.shape} and {b.shape}")
 

@@ -5,7 +5,7 @@ from numpy.typing import ArrayLike
 
 from mldict.ml.distributions.probabilities import as_distributions
 from mldict.ml.inputs.arrays import Vector
-from mldict.ml.inputs.columns import column_names, match_columns
+from mldict.ml.inputs.columns import column_names, match_columns, require_same_order
 
 
 def cross_entropy(p: ArrayLike, q: ArrayLike) -> Vector:
@@ -13,7 +13,9 @@ def cross_entropy(p: ArrayLike, q: ArrayLike) -> Vector:
 
     One value a row. It is infinite where q rules out what p allows; scikit-learn clips q instead.
     """
+    require_same_order(p, q)
     q = match_columns(q, column_names(p), "q")
+    require_same_order(getattr(p, "T", p), getattr(q, "T", q))  # a table's columns with a Series
     p, q = as_distributions(p, "p"), as_distributions(q, "q")
     if p.shape[-1] != q.shape[-1]:
         raise ValueError(f"p has {p.shape[-1]} classes, but q has {q.shape[-1]}")

@@ -27,4 +27,5 @@ def weighted_median(values: ArrayLike, weights: ArrayLike) -> float:
         raise ValueError("weights needs a number for each value: none negative, and not all 0")
     order = np.argsort(values)
     so_far = np.cumsum(weights[order])
-    return float(values[order][np.argmax(so_far >= so_far[-1] / 2)])
+    round_off = 2e-16 * len(values) * so_far[-1]  # numerical guard: an exact half must count
+    return float(values[order][np.argmax(so_far + round_off >= so_far[-1] / 2)])
