@@ -4,7 +4,7 @@ import numpy as np
 
 from mldict.ml.inputs.arrays import Vector
 from mldict.ml.inputs.settings import as_number, as_share
-from mldict.ml.optimization.optimizers import SGD, StepSize
+from mldict.ml.optimization.optimizers import SGD, StepSize, require_step_shape
 
 
 class Adam(SGD):
@@ -34,6 +34,8 @@ class Adam(SGD):
         First ``mean`` ← β₁ ``mean`` + (1 − β₁) g, and ``mean_square`` likewise with β₂ and g². Then
         m̂ and v̂ are those two over 1 − β₁ᵗ and 1 − β₂ᵗ, where ``self.t`` is 1 at the first step.
         """
+        require_step_shape(self.beta1, w, "beta1")
+        require_step_shape(self.beta2, w, "beta2")
         self.mean = self.beta1 * self.mean + (1 - self.beta1) * g
         self.mean_square = self.beta2 * self.mean_square + (1 - self.beta2) * g**2
         # Both means start at 0, so after t steps their weights add up to only 1 − βᵗ.

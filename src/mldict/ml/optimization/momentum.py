@@ -4,7 +4,7 @@ from numpy.typing import ArrayLike
 
 from mldict.ml.inputs.arrays import Vector
 from mldict.ml.inputs.settings import as_share
-from mldict.ml.optimization.optimizers import SGD, StepSize
+from mldict.ml.optimization.optimizers import SGD, StepSize, require_step_shape
 
 
 class Momentum(SGD):
@@ -21,5 +21,6 @@ class Momentum(SGD):
         That is v ← βv + g, kept in ``velocity``. With ``nesterov`` the direction is g + βv, for the
         new v.
         """
+        require_step_shape(self.beta, w, "beta")
         self.velocity = self.beta * self.velocity + g
         return g + self.beta * self.velocity if self.nesterov else self.velocity

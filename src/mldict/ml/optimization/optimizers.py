@@ -33,6 +33,8 @@ class SGD:
         g = as_shaped(gradient, "the gradient", w, "the weights")
         eta = as_floats(self.step_size(self.t), "η") if callable(self.step_size) else self.step_size
         require_step_shape(eta, w)
+        if (eta < 0).any():
+            raise ValueError(f"step_size must not be negative, but is {eta} at step {self.t}")
         self.t += 1
         return w - eta * self.direction(w, g)
 
@@ -49,10 +51,10 @@ def as_step_size(step_size: ArrayLike) -> Vector:
     return step_size
 
 
-def require_step_shape(eta: Vector, w: Vector) -> None:
-    """One step size for all, one for each run, or one for each weight."""
+def require_step_shape(eta: Vector, w: Vector, name: str = "step_size") -> None:
+    """One value of a setting for all, one for each run, or one for each weight."""
     if eta.shape not in ((), (*w.shape[:-1], 1), w.shape):
         raise ValueError(
-            f"step_size has shape {eta.shape}, but the weights have {w.shape}. "
+            f"{name} has shape {eta.shape}, but the weights have {w.shape}. "
             "Give one number, or shape (k, 1) for k runs."
         )
