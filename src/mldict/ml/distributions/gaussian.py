@@ -4,12 +4,13 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from mldict.ml.inputs.arrays import Vector, as_finite, as_matrix, as_vector
-from mldict.ml.inputs.columns import column_names, match_columns
+from mldict.ml.inputs.columns import column_names, match_columns, require_same_order
+from mldict.ml.inputs.covariances import as_invertible_covariance
 
 
 def gaussian_log_density(x: ArrayLike, mu: ArrayLike, sigma: ArrayLike) -> Vector:
     """log p(x) = −((x − μ)/σ)² / 2 − log(σ √(2π)), element by element."""
-    x, mu, sigma = as_finite(x, "x"), as_finite(mu, "mu"), as_finite(sigma, "sigma")
+    x, mu, sigma = _as_values_and_bells(x, mu, sigma)
     if sigma.min() <= 0:
         raise ValueError(f"sigma must be positive, not {sigma.min()}")
     z = (x - mu) / sigma
@@ -18,8 +19,8 @@ def gaussian_log_density(x: ArrayLike, mu: ArrayLike, sigma: ArrayLike) -> Vecto
 
 def gaussian_log_likelihood(x: ArrayLike, mu: ArrayLike, sigma: ArrayLike) -> Vector:
     """Σ log p(x) over a sample of shape (m,). Arrays of μ and σ give one result for each pair."""
-    mu, sigma = as_finite(mu, "mu")[..., None], as_finite(sigma, "sigma")[..., None]
-    return gaussian_log_density(as_vector(x, "x"), mu, sigma).sum(axis=-1)
+    x, mu, sigma = _as_values_and_bells(as_vector(x, "x"), mu, sigma)
+    return gaussian_log_density(x, mu[..., None], sigma[..., None]).sum(axis=-1)
 
 
 def multivariate_gaussian_log_density(
@@ -42,6 +43,17 @@ def multivariate_gaussian_log_density(
     scales = np.sqrt(np.diag(covariance))  # numerical guard
     if (abs(covariance - covariance.T) > 1e-9 * np.outer(scales, scales)).any():  # numerical guard
         raise ValueError("covariance must be symmetric and positive definite")
+    as_invertible_covariance(covariance, d, "covariance")  # numerical guard: against round-off
     # With Σ = root · rootᵀ, the first term is ‖z‖² and det Σ is the square of root's determinant.
     z = np.linalg.solve(root, (X - mean).T)
     return -((z**2).sum(axis=0) + 2 * np.log(np.diag(root)).sum() + d * np.log(2 * np.pi)) / 2
+
+
+def _as_values_and_bells(
+    x: ArrayLike, mu: ArrayLike, sigma: ArrayLike
+) -> tuple[Vector, Vector, Vector]:
+    """Finite floats of any shapes, with the columns of tables matched by name."""
+    require_same_order(x, mu, sigma)
+    names = column_names(x) or column_names(mu)
+    mu, sigma = match_columns(mu, names, "mu"), match_columns(sigma, names, "sigma")
+    return as_finite(x, "x"), as_finite(mu, "mu"), as_finite(sigma, "sigma")

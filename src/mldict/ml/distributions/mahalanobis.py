@@ -5,6 +5,7 @@ from numpy.typing import ArrayLike
 
 from mldict.ml.inputs.arrays import Matrix, Vector, as_matrix, as_vector
 from mldict.ml.inputs.columns import column_names, match_columns
+from mldict.ml.inputs.covariances import as_invertible_covariance
 
 
 def mahalanobis_distance(X: ArrayLike, mean: ArrayLike, covariance: ArrayLike) -> Vector:
@@ -32,4 +33,5 @@ def _covariance_root(covariance: ArrayLike, d: int) -> Matrix:
     scales = np.sqrt(np.diag(covariance))  # numerical guard
     if (abs(covariance - covariance.T) > 1e-9 * np.outer(scales, scales)).any():  # numerical guard
         raise refusal
+    as_invertible_covariance(covariance, d, "covariance")  # numerical guard: against round-off
     return root

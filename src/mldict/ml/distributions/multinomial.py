@@ -7,6 +7,7 @@ from mldict.ml.distributions.binomial import log_factorial
 from mldict.ml.distributions.poisson import as_event_counts
 from mldict.ml.distributions.probabilities import as_distributions
 from mldict.ml.inputs.arrays import Vector, as_vector
+from mldict.ml.inputs.columns import require_same_order
 
 
 def multinomial_probability(counts: ArrayLike, p: ArrayLike) -> Vector:
@@ -14,6 +15,7 @@ def multinomial_probability(counts: ArrayLike, p: ArrayLike) -> Vector:
 
     ``p``, of shape (K,), holds the probability of each outcome in one trial.
     """
+    require_same_order(counts, p)
     k, p = as_event_counts(counts, "counts"), as_distributions(as_vector(p, "p"), "p")
     if k.shape[-1:] != p.shape:
         raise ValueError(f"counts has shape {k.shape}, but p has {len(p)} outcomes")

@@ -4,7 +4,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from mldict.ml.inputs.arrays import Vector, as_finite, as_vector
-from mldict.ml.inputs.columns import require_same_order
+from mldict.ml.inputs.columns import column_names, match_columns, require_same_order
 from mldict.ml.inputs.settings import as_number
 from mldict.ml.statistics.sums import standard_error
 
@@ -40,6 +40,8 @@ def as_values_and_densities(
 ) -> tuple[Vector, Vector, Vector]:
     """One number for each draw, and the densities of target and proposal there."""
     require_same_order(values, p, q)
+    names = column_names(values) or column_names(p)
+    p, q = match_columns(p, names, "p"), match_columns(q, names, "q")
     values, p, q = as_finite(values, name), as_finite(p, "p"), as_finite(q, "q")
     if not values.shape == p.shape == q.shape:
         raise ValueError(
