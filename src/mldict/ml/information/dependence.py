@@ -18,5 +18,6 @@ def mutual_information(table: ArrayLike) -> float:
         raise ValueError("table must have two axes, and counts that are not negative, nor all zero")
     joint = table / table.sum()
     if_independent = np.outer(joint.sum(axis=1), joint.sum(axis=0))
-    if_independent = np.minimum(if_independent, 1)  # numerical guard: sums can round to above 1
+    # Sums can round to above 1, and a product of two tiny ones to 0, which would rule out its cell.
+    if_independent = np.clip(if_independent, 1e-300, 1)  # numerical guard
     return float(kl_divergence(joint.ravel(), if_independent.ravel()))

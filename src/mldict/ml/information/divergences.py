@@ -23,6 +23,7 @@ def jensen_shannon_divergence(p: ArrayLike, q: ArrayLike) -> Vector:
     """The mean of the KL divergences of p and of q from their average, along the last axis."""
     p, q = _as_distribution_pair(p, q)
     average = (p + q) / 2
+    average = np.maximum(average, 5e-324)  # numerical guard: half of the smallest float is 0
     return (kl_divergence(p, average) + kl_divergence(q, average)) / 2
 
 
