@@ -43,7 +43,8 @@ def sample_covariance(x: ArrayLike, y: ArrayLike, ddof: int = 0) -> Vector:
 
 def sample_correlation(x: ArrayLike, y: ArrayLike) -> Vector:
     """cov(x, y) / (σx σy), between −1 and 1."""
-    return sample_covariance(x, y) / (_nonzero_deviation(x, "x") * _nonzero_deviation(y, "y"))
+    r = sample_covariance(x, y) / (_nonzero_deviation(x, "x") * _nonzero_deviation(y, "y"))
+    return np.clip(r, -1, 1)  # numerical guard
 
 
 def sample_skewness(x: ArrayLike) -> Vector:

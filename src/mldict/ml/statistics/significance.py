@@ -33,9 +33,11 @@ def permutation_test(
     a, b = as_vector(a, "a"), as_vector(b, "b")
     shuffles = as_count(shuffles, "shuffles", at_least=1)
     pooled = np.concatenate([a, b])
+    # Decimals are stored inexactly, the more so the larger they are, and that must not break ties.
+    slack = 2 * np.spacing(np.abs(pooled).max())  # numerical guard
     pooled -= pooled.mean()  # numerical guard
     # The first row is the real division into groups, which counts as one of the deals.
     deals = np.vstack([pooled, generator.permuted(np.tile(pooled, (shuffles, 1)), axis=1)])
     gaps = np.abs(deals[:, : len(a)].mean(axis=1) - deals[:, len(a) :].mean(axis=1))
-    gaps[0] -= 1e-12 * np.abs(pooled).max()  # numerical guard
+    gaps[0] -= slack + 1e-12 * np.abs(pooled).max()  # numerical guard
     return float(np.mean(gaps >= gaps[0]))
