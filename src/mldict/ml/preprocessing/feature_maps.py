@@ -26,6 +26,8 @@ def one_hot(values: ArrayLike, categories: ArrayLike | None = None) -> Matrix:
     """
     values = as_labels(values, "values")
     known = np.unique(values) if categories is None else as_labels(categories, "categories")
+    if len(np.unique(known)) < len(known):
+        raise ValueError("categories must name each category once. Pass np.unique(categories).")
     matches = values[:, None] == known
     unknown = np.flatnonzero(~matches.any(axis=1))
     if len(unknown):

@@ -25,7 +25,7 @@ def impute_by_regression(
     are not missing. s is its root mean squared error on those rows. ``noise`` has one standard
     normal number for each of the m rows, and is all zeros if left out.
     """
-    require_same_order(X, y)
+    require_same_order(X, y, missing, noise)
     y, missing = _as_column_with_gaps(y, missing)
     X, y = as_data(X, y)
     noise = _as_imputation_noise(noise, len(y))

@@ -21,7 +21,7 @@ class MinMaxScaler:
         X = as_matrix(X)
         self.min_ = X.min(axis=0)
         self.scale_ = X.max(axis=0) - self.min_
-        self.scale_[self.scale_ == 0] = 1  # numerical guard
+        self.scale_[self.scale_ <= 1e-15 * np.abs(self.min_)] = 1  # numerical guard: 0 or round-off
         return self
 
     def transform(self, X: ArrayLike) -> Matrix:
@@ -41,7 +41,7 @@ class RobustScaler:
         self.columns_ = column_names(X)
         lower, self.median_, upper = np.quantile(as_matrix(X), [0.25, 0.5, 0.75], axis=0)
         self.scale_ = upper - lower
-        self.scale_[self.scale_ == 0] = 1  # numerical guard
+        self.scale_[self.scale_ <= 1e-15 * np.abs(upper)] = 1  # numerical guard: 0 or round-off
         return self
 
     def transform(self, X: ArrayLike) -> Matrix:

@@ -26,7 +26,8 @@ class Standardizer:
         X = as_matrix(X).reshape(np.shape(X))
         self.mean_ = _column_means(X)
         deviation = _root_mean_square(X - self.mean_)
-        self.scale_ = np.where(deviation > 0, deviation, 1.0)[()]
+        round_off = 1e-15 * np.abs(self.mean_)  # numerical guard: 0.1 + 0.2 and 0.3 are no spread
+        self.scale_ = np.where(deviation > round_off, deviation, 1.0)[()]
         return self
 
     def transform(self, X: ArrayLike) -> Matrix:
