@@ -4,12 +4,13 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from mldict.ml.distributions.probabilities import require_probabilities
-from mldict.ml.inputs.labels import as_binary, as_label_pair, as_scored
+from mldict.ml.inputs.labels import Labels, as_binary, as_label_pair, as_scored
 
 
 def accuracy(y: ArrayLike, y_hat: ArrayLike) -> float:
     """The share of predictions that equal the label."""
     y, y_hat = as_label_pair(y, y_hat)
+    require_decisions(y, y_hat)
     return float(np.mean(y == y_hat))
 
 
@@ -19,10 +20,17 @@ def confusion_matrix(y: ArrayLike, y_hat: ArrayLike) -> NDArray[np.int64]:
     The classes are those that occur, sorted. For 0 and 1 this is ``[[TN, FP], [FN, TP]]``.
     """
     y, y_hat = as_label_pair(y, y_hat)
+    require_decisions(y, y_hat)
     classes = np.union1d(y, y_hat)
     counts = np.zeros((len(classes), len(classes)), dtype=np.int64)
     np.add.at(counts, (classes.searchsorted(y), classes.searchsorted(y_hat)), 1)
     return counts
+
+
+def require_decisions(y: Labels, y_hat: Labels) -> None:
+    """Refuse scores as predictions of labels 0 and 1, or ±1: each would count as a wrong class."""
+    if y_hat.dtype.kind == "f" and np.isin(y, (-1, 0, 1)).all() and (y_hat % 1).any():
+        raise ValueError("y_hat must hold classes, not scores. Apply a threshold, as in p > 0.5.")
 
 
 def _count_positives(y: ArrayLike, y_hat: ArrayLike) -> tuple[float, float, float]:
