@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from mldict.ml.inputs.arrays import Matrix, Vector, as_data, as_matrix, as_vector
+from mldict.ml.inputs.columns import require_same_order
 from mldict.ml.inputs.settings import as_count
 from mldict.ml.linear_models.least_squares import least_squares_with_intercept
 
@@ -45,9 +46,10 @@ def local_slopes(
 
     The points are normal, with one standard deviation for each feature in ``spread`` (d,).
     """
+    require_same_order(x, spread)
     x, spread = as_vector(x, "x"), as_vector(spread, "spread")
     if spread.shape != x.shape or spread.min() <= 0:
         raise ValueError(f"spread must hold a positive number for each of the {len(x)} features")
     m = as_count(m, "m", at_least=len(x) + 1)
     nearby = x + spread * generator.normal(size=(m, len(x)))
-    return least_squares_with_intercept(nearby, predict(nearby))[0]
+    return least_squares_with_intercept(nearby, predict(nearby.copy()))[0]
