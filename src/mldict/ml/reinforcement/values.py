@@ -6,7 +6,7 @@ from numpy.typing import ArrayLike
 from mldict.ml.inputs.arrays import Matrix, Vector, as_finite, as_vector
 from mldict.ml.inputs.columns import require_same_order
 from mldict.ml.inputs.settings import as_zero_to_one
-from mldict.ml.reinforcement.worlds import as_world, policy_chain
+from mldict.ml.reinforcement.worlds import as_world, as_world_and_policy, policy_chain
 
 
 def state_values(
@@ -19,9 +19,19 @@ def state_values(
     """
     P, r = policy_chain(moves, rewards, policy)
     discount = as_zero_to_one(discount, "discount")
-    if discount == 1 and np.isclose(np.linalg.eigvals(P), 1, rtol=1e-12, atol=0).any():
+    if discount == 1 and _may_never_end(moves, rewards, policy):
         raise ValueError("discount must be below 1, since some episodes of this policy never end")
     return np.linalg.solve(np.eye(len(r)) - discount * P, r).astype(float)
+
+
+def _may_never_end(moves: ArrayLike, rewards: ArrayLike, policy: ArrayLike) -> bool:
+    """Whether the policy's chain has the eigenvalue 1: some states then keep all that enters."""
+    P, _, policy = as_world_and_policy(moves, rewards, policy)
+    outcomes = np.sum(policy[:, :, None] * P, axis=1)
+    # What three times 0.333333 lacks of 1 is no chance that the episode ends.
+    rescaled = outcomes / outcomes.sum(axis=1, keepdims=True)  # numerical guard
+    eigenvalues = np.linalg.eigvals([outcomes[:, :-1], rescaled[:, :-1]])
+    return bool(np.isclose(eigenvalues, 1, rtol=1e-12, atol=0).any())
 
 
 def action_values(
