@@ -31,7 +31,7 @@ def neighbor_deviations(
     above 0. Where there are none, the result is 0. ``similarity`` is (rows, rows). The other two
     tables and the result are (rows, columns), and ``rated`` holds 1 where there is a rating.
     """
-    require_same_order(similarity, deviations)
+    require_same_order(similarity, deviations, rated)
     deviations, rated = _as_rated_table(deviations, rated)  # Unrated cells now hold 0.
     similarity, damping = as_matrix(similarity, name="similarity"), as_number(damping, "damping", 0)
     if similarity.shape != (len(rated), len(rated)):

@@ -33,6 +33,7 @@ def rating_offsets(
     ``shape`` is the number of users and of items. Each sweep fits the items' offsets and then the
     users'. That approaches the least sum of squared errors plus ``damping`` · Σ offset².
     """
+    require_same_order(users, items)
     n_users, n_items = (as_count(n, "shape", at_least=1) for n in shape)
     users, y = _as_values_with_ids(users, ratings, n_users)
     items, y = _as_values_with_ids(items, ratings, n_items)

@@ -19,8 +19,7 @@ def policy_gradient_estimates(
     policy's row. The other arguments are (episodes, steps). A step in state S, after the end, adds
     nothing. With the returns to go as ``credit``, this is REINFORCE.
     """
-    require_same_order(states, actions)
-    require_same_order(states, credit)
+    require_same_order(states, actions, credit)
     policy = as_distributions(as_matrix(policy, name="policy"), "policy")
     (S, A), credit = policy.shape, as_finite(credit, "credit")
     states, actions = as_ids(states, S + 1, "states"), as_ids(actions, A, "actions")

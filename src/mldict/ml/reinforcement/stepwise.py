@@ -18,8 +18,7 @@ def q_learning_update(
     ``value`` is Q and ``reward`` is r, of one shape. ``next_values`` is Q′, with one more axis, the
     last, for the actions of the next state. η is ``step_size`` and γ is ``discount``.
     """
-    require_same_order(value, reward)
-    require_same_order(value, next_values)
+    require_same_order(value, reward, next_values)
     Q, r = as_finite(value, "value"), as_finite(reward, "reward")
     ahead = as_finite(next_values, "next_values")
     if not (ahead.ndim and Q.shape == r.shape == ahead.shape[:-1]):

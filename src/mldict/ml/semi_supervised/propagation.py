@@ -5,6 +5,7 @@ from numpy.typing import ArrayLike
 
 from mldict.ml.graphs.adjacency import as_adjacency
 from mldict.ml.inputs.arrays import Matrix, as_matrix
+from mldict.ml.inputs.columns import require_same_order
 
 
 def propagate_labels(W: ArrayLike, known: ArrayLike) -> Matrix:
@@ -14,6 +15,9 @@ def propagate_labels(W: ArrayLike, known: ArrayLike) -> Matrix:
     has a one-hot row for each labelled point, which F keeps, and zeros for the others. These
     equations are linear: solve them exactly.
     """
+    require_same_order(W, known)
+    if np.ndim(known) == 1:  # As one column, labels 0 and 1 would mean "unlabelled" and "labelled".
+        raise ValueError("known must have one-hot rows, a column for each class, but is flat")
     W, known = as_adjacency(W, "W"), as_matrix(known, name="known")
     free = ~known.any(axis=1)
     if len(known) != len(W) or known.min() < 0 or not np.allclose(known[~free].sum(axis=1), 1):
