@@ -39,6 +39,7 @@ def graph_laplacian(A: ArrayLike) -> Matrix:
     The degree of node i is the sum of row i of A, whose entries may be weights.
     """
     A = as_adjacency(A, "A")
+    A = A - np.diag(np.diag(A))  # numerical guard: a loop cancels in L, and can swamp a degree
     return np.diag(A.sum(axis=1)) - A
 
 

@@ -34,6 +34,8 @@ class PCA:
         if not np.ptp(X, axis=0).any():
             raise ValueError("X has no principal components: all its rows are the same")
         self.mean_ = X.mean(axis=0)
+        # The round-off in the mean of a large constant column would pass for its variance.
+        self.mean_ = np.clip(self.mean_, X.min(axis=0), X.max(axis=0))  # numerical guard
         # These are the covariance matrix's eigenvectors, found without squaring the data.
         _, singular_values, directions = np.linalg.svd(X - self.mean_, full_matrices=False)
         variances = singular_values**2 / len(X)
