@@ -26,6 +26,7 @@ def stationary_distribution(P: ArrayLike) -> Vector:
     With J a matrix of ones, both conditions together say that π(I − P + J) is a row of ones.
     """
     P = as_distributions(as_adjacency(P, "P"), "P")
+    P = P / P.sum(axis=1, keepdims=True)  # numerical guard: rounded rows would hide a low rank
     system = np.eye(len(P)) - P + 1
     if np.linalg.matrix_rank(system) < len(P):
         raise ValueError("P has several stationary distributions: parts of it never meet")
