@@ -68,13 +68,13 @@ class Tensor:
 
     def __truediv__(self, other: "Tensor | ArrayLike") -> "Tensor":
         a, b = _operands(self, other)
-        return Tensor(a / b, (self, lambda g: g / b), (other, lambda g: -g * a / b**2))
+        return Tensor(a / b, (self, lambda g: g / b), (other, lambda g: -g * (a / b) / b))
 
     def __neg__(self) -> "Tensor":
         return Tensor(-self.value, (self, lambda g: -g))
 
     def __pow__(self, n: float) -> "Tensor":
-        x, power = self.value, as_finite(n, "the exponent")
+        x, power = _operands(self, as_finite(n, "the exponent"))
         lower = np.where(power == 0, 0, power - 1)[()]  # numerical guard: x⁰ is flat at 0 too
         return Tensor(x ** power[()], (self, lambda g: g * power * x**lower))
 

@@ -13,6 +13,8 @@ from mldict.ml.inputs.settings import as_number
 def finite_differences(f: Callable[[Vector], float], w: ArrayLike, h: float = 1e-6) -> Vector:
     """(f(w + h e) − f(w − h e)) / 2h along each axis e: the gradient, from values of f alone."""
     w, h = as_finite(w, "w"), as_number(h, "h")
+    if h == 0:
+        raise ValueError("h must not be 0: a slope needs two different points")
     nudges = h * np.eye(w.size).reshape(w.size, *w.shape)
     ahead = as_floats([f(w + nudge) for nudge in nudges], "f(w)")
     behind = as_floats([f(w - nudge) for nudge in nudges], "f(w)")
