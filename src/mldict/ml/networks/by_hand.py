@@ -28,7 +28,16 @@ def random_layers(widths: Sequence[int], generator: np.random.Generator) -> Netw
 
 
 def _as_layers(layers: NetworkLayers) -> NetworkLayers:
-    return [(as_floats(W, "W"), as_floats(b, "b")) for W, b in layers]
+    """The layers as floats. Other shapes would broadcast against the rows, or the labels."""
+    layers = [(as_floats(W, "W"), as_floats(b, "b")) for W, b in layers]
+    for W, b in layers:
+        if W.ndim != 2 or b.shape not in ((), (1,), W.shape[1:], (1, W.shape[1])):
+            raise ValueError(
+                f"layers must hold W (inputs, outputs) and b (outputs,), not {W.shape}, {b.shape}"
+            )
+    if (outputs := layers[-1][0].shape[1]) != 1:
+        raise ValueError(f"layers must end in one unit, not {outputs}")
+    return layers
 
 
 def network_output(layers: NetworkLayers, X: ArrayLike, activation: str) -> Vector:

@@ -27,11 +27,7 @@ class Layer:
 
     def parameters(self) -> list[Tensor]:
         """Its tensors, and those of the layers inside it. One that is shared is listed once."""
-        found: list[object] = []
-        for kept in vars(self).values():
-            for part in kept if isinstance(kept, list | tuple) else [kept]:
-                found += part.parameters() if isinstance(part, Layer) else [part]
-        return list(dict.fromkeys(part for part in found if isinstance(part, Tensor)))
+        return list(dict.fromkeys(_tensors_within(vars(self))))
 
 
 class Sequential(Layer):
@@ -63,9 +59,12 @@ class Dense(Layer):
 
     @classmethod
     def of(cls, W: ArrayLike, b: ArrayLike) -> Self:
-        """A layer with these weights, (inputs, outputs), and biases."""
+        """A layer with copies of these weights, (inputs, outputs), and biases, (outputs,)."""
+        W, b = as_matrix(W, name="W"), as_vector(b, "b")
+        if len(b) != W.shape[1]:
+            raise ValueError(f"W has {W.shape[1]} column(s), but b has {len(b)} value(s)")
         layer = cls.__new__(cls)
-        layer.W, layer.b = Tensor(as_matrix(W, name="W")), Tensor(as_vector(b, "b"))
+        layer.W, layer.b = Tensor(np.copy(W)), Tensor(np.copy(b))
         return layer
 
     def forward(self, x: Tensor, training: bool) -> Tensor:
@@ -78,3 +77,14 @@ def random_weights(
 ) -> Tensor:
     """Normal, with variance ``gain / inputs``, for units that each add up that many inputs."""
     return Tensor(generator.normal(0, np.sqrt(as_number(gain, "gain", 0) / inputs), shape))
+
+
+def _tensors_within(kept: object) -> list[Tensor]:
+    """The tensors in a layer, or in lists, tuples and dictionaries at any depth."""
+    if isinstance(kept, Layer):
+        return kept.parameters()
+    if isinstance(kept, dict):
+        kept = list(kept.values())
+    if isinstance(kept, list | tuple):
+        return [tensor for part in kept for tensor in _tensors_within(part)]
+    return [kept] if isinstance(kept, Tensor) else []

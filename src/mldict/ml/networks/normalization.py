@@ -3,7 +3,7 @@
 import numpy as np
 
 from mldict.ml.calculus.autodiff import Tensor
-from mldict.ml.inputs.settings import as_count, as_number
+from mldict.ml.inputs.settings import as_count, as_number, as_zero_to_one
 from mldict.ml.networks.layers import Layer
 
 
@@ -43,7 +43,7 @@ class BatchNorm(Layer):
         width = as_count(width, "width", at_least=1)
         self.scale, self.shift = Tensor(np.ones(width)), Tensor(np.zeros(width))
         self.running_mean, self.running_variance = np.zeros(width), np.ones(width)
-        self.momentum = as_number(momentum, "momentum", at_least=0)
+        self.momentum = as_zero_to_one(momentum, "momentum")
         self.epsilon = as_number(epsilon, "epsilon", at_least=0)
 
     def forward(self, x: Tensor, training: bool) -> Tensor:
@@ -61,8 +61,9 @@ class BatchNorm(Layer):
             mean = x.mean(0)
             variance = ((x - mean) ** 2).mean(0)
             unbiased = x.value.var(axis=0, ddof=1)
-            self.running_mean += self.momentum * (mean.value - self.running_mean)
-            self.running_variance += self.momentum * (unbiased - self.running_variance)
+            old_mean, old_variance = self.running_mean, self.running_variance
+            self.running_mean = old_mean + self.momentum * (mean.value - old_mean)
+            self.running_variance = old_variance + self.momentum * (unbiased - old_variance)
         return (x - mean) * (variance + self.epsilon) ** -0.5 * self.scale + self.shift
 
 
