@@ -5,13 +5,14 @@ from numpy.typing import ArrayLike
 
 from mldict.ml.distributions.probabilities import require_probabilities, softmax
 from mldict.ml.inputs.arrays import Matrix, as_finite, as_matrix
-from mldict.ml.inputs.columns import column_names, match_columns
+from mldict.ml.inputs.columns import column_names, match_columns, require_same_order
 from mldict.ml.inputs.settings import as_number, as_share
 from mldict.ml.linear_algebra.distances import squared_distances
 
 
 def add_noise(x: ArrayLike, noise: ArrayLike, signal: ArrayLike) -> Matrix:
     """√ᾱ x + √(1 − ᾱ) noise, shape (m, d). ``signal`` is one ᾱ, or one for each row."""
+    require_same_order(x, noise, signal)
     x, noise = _points_of_one_shape(x, noise=noise)
     signal = as_finite(signal, "signal").reshape(-1, 1)
     require_probabilities(signal, "signal")
@@ -28,6 +29,7 @@ def reverse_step(
     ``predicted`` is a guess at all the noise in x, and ``fresh`` is new standard normal noise, or
     zeros. All three have shape (m, d). β and ᾱ, the ``signal``, are those of the step to undo.
     """
+    require_same_order(x, predicted, fresh)
     x, predicted, fresh = _points_of_one_shape(x, predicted=predicted, fresh=fresh)
     beta = as_share(as_number(beta, "beta"), "beta").item()
     signal = as_share(as_number(signal, "signal"), "signal").item()

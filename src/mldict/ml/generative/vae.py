@@ -50,4 +50,6 @@ def vae_loss(
     misfit = ((rebuilt - x) ** 2).sum(1) / (2 * sigma**2)
     constant = x.shape[1] * np.log(sigma * np.sqrt(2 * np.pi))
     kl = kl_from_standard_normal(mean, log_variance)
+    if kl.value.size != len(x):
+        raise ValueError(f"mean must have shape (m, k), with a row for each of the {len(x)} in x")
     return misfit + constant + as_number(beta, "beta", at_least=0) * kl

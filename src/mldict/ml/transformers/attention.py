@@ -30,6 +30,8 @@ def attention_weights(
     scores = (Q / np.sqrt(Q.shape[-1])) @ K.swapaxes()
     if allowed is not None:
         visible = as_ids(allowed, 2, "allowed") == 1
+        if np.broadcast(visible, scores.value).shape[-2:] != scores.shape[-2:]:
+            raise ValueError(f"allowed has shape {visible.shape}, but the scores {scores.shape}")
         if not visible.any(axis=-1).all():
             raise ValueError("the mask leaves a query with no key to attend to")
         # Masking comes before the softmax, so that hidden keys stay out of its denominator too.
