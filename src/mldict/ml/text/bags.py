@@ -1,6 +1,6 @@
 """Texts as rows of word counts, and weights that favour rare words."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -11,7 +11,8 @@ from mldict.ml.inputs.columns import column_names, match_columns
 
 def document_term_matrix(documents: Iterable[Iterable[str]], words: Iterable[str]) -> Matrix:
     """Entry (i, j) counts ``words[j]`` in document i, a list of words. Others are left out."""
-    texts, words = [as_words(each, "a document") for each in documents], as_words(words, "words")
+    texts = [as_words_to_count(each, "a document") for each in documents]
+    words = as_words(words, "words")
     columns = {word: j for j, word in enumerate(words)}
     if len(columns) < len(words):
         raise ValueError("words must list each word once")
@@ -41,6 +42,13 @@ def as_words(words: Iterable[str], name: str) -> list[str]:
     if isinstance(words, str) or not all(isinstance(word, str) for word in listed):
         raise ValueError(f"{name} must be a list of strings. Cut a text into words first.")
     return listed
+
+
+def as_words_to_count(words: Iterable[str], name: str) -> list[str]:
+    """The same, where repeats matter. A dictionary of counts would give each word just once."""
+    if isinstance(words, Mapping):
+        raise ValueError(f"{name} must repeat its words, as Counter(counts).elements() does")
+    return as_words(words, name)
 
 
 def as_count_table(values: ArrayLike, name: str) -> Matrix:

@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from mldict.ml.inputs.labels import as_ids
 from mldict.ml.inputs.settings import as_count
-from mldict.ml.text.bags import as_words
+from mldict.ml.text.bags import as_words, as_words_to_count
 
 
 def learn_merges(words: Iterable[str], count: int) -> NDArray[np.intp]:
@@ -20,7 +20,7 @@ def learn_merges(words: Iterable[str], count: int) -> NDArray[np.intp]:
     goes to the pair that is met first. If no pair is left, there are fewer than ``count`` rows.
     For speed, handle each different word once, and weight its pairs by how often it occurs.
     """
-    words, count = as_words(words, "words"), as_count(count, "count", at_least=0)
+    words, count = as_words_to_count(words, "words"), as_count(count, "count", at_least=0)
     # The character chr(i) stands for ID i, so that str.replace does a merge.
     spelled = [word.encode().decode("latin-1") for word in words]
     pairs = Counter(pair for word in spelled for pair in pairwise(word))

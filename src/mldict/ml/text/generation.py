@@ -32,6 +32,8 @@ def generate(
     drawn from :func:`with_temperature` of those scores.
     """
     ids = as_ids(prompt, 2**31, "prompt")
+    if ids.ndim > 1:
+        raise ValueError(f"prompt must be one text, of shape (m,), not {ids.shape}")
     for _ in range(as_count(length, "length", at_least=0)):
         p = with_temperature(next_scores(ids), temperature)
         ids = np.append(ids, generator.choice(len(p), p=p))
