@@ -4,6 +4,7 @@ Each argument of each public function and method is replaced in turn by an awkwa
 """
 
 from collections.abc import Iterator
+from contextlib import suppress
 from decimal import Decimal
 
 import numpy as np
@@ -328,6 +329,45 @@ def test_labels_in_another_order_than_their_rows_are_refused(name):
     for key in (key for key in tables if {key, key[-1]} & paired and len(tables) > 1):
         with pytest.raises(ValueError, match="same index in different orders"):
             run(draw() | tables | {key: tables[key][::-1]})
+
+
+def labelled(array):
+    """A table whose axes have the same names wherever they have the same length."""
+    axes = [[f"{i} of {n}" for i in range(n)] for n in array.shape]
+    return table(array, **dict(zip(["index", "columns"], axes, strict=False)))
+
+
+# These do not pair their arguments up: most set each row of one against every row of the other.
+UNPAIRED = {
+    *("squared_distances", "linear_kernel", "polynomial_kernel", "rbf_kernel", "box_iou"),
+    *("ideal_noise", "tf_idf", "score_tiles", "flash_attention", "individual_curves"),
+    *("partial_dependence", "run_autoregression", "Tensor"),
+}
+
+
+@pytest.mark.parametrize("name", [name for name in CASES if name not in UNPAIRED])
+def test_no_table_is_paired_with_one_in_another_order(name):
+    draw, run = CASES[name]
+    tables = {k: labelled(v) for k, v in draw().items() if getattr(v, "ndim", 0) in (1, 2)}
+    tables.pop("queries", None)
+    expected, wrong = numbers(run(draw() | tables)), []
+    for key, one in tables.items():
+        call = [t for k, t in tables.items() if k != key and call_of(k) == call_of(key)]
+        paired = any(len(one) in (t.shape if one.ndim == 1 else t.shape[:1]) for t in call)
+        if paired:
+            with suppress(ValueError):
+                outcome = numbers(run(draw() | tables | {key: one[::-1]}))
+                wrong += [key] * (outcome != pytest.approx(expected, nan_ok=True))
+    assert not wrong
+
+
+def call_of(key):
+    return None if isinstance(key, str) else key[0]
+
+
+def test_a_shuffled_square_table_goes_with_its_labels():
+    X = pd.DataFrame(np.diag([1, 2, 4])).iloc[[2, 0, 1]]
+    assert_allclose(ml.least_squares(X, pd.Series([1, 4, 12]).iloc[[2, 0, 1]]), [1, 2, 3])
 
 
 @pytest.mark.parametrize("dtype", [object, complex])

@@ -78,3 +78,7 @@ def test_a_large_constant_column_is_no_principal_component():
     pca = ml.PCA(2).fit(np.column_stack([x, np.full(1000, 1.7e12 + 0.1)]))
     assert_allclose(pca.components_, np.eye(2), atol=1e-12)
     assert_allclose(pca.explained_variance_, [x.var(), 0], atol=1e-15)
+
+
+def test_a_tiny_cut_is_not_lost_in_the_volumes():
+    assert ml.normalized_cut([[1, 1e-20], [1e-20, 1]], [0, 1]) == pytest.approx(2e-20, abs=0)

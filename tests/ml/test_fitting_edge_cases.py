@@ -104,3 +104,18 @@ def test_a_beta_for_each_run_is_not_taken_for_one_for_each_weight(optimizer, nam
     assert_allclose(end(np.ones((2, 2)), [[0.5], [0.9]]), [end([1, 1], 0.5), end([1, 1], 0.9)])
     with pytest.raises(ValueError, match=f"{name} has shape"):
         end(np.ones((2, 2)), [0.5, 0.9])
+
+
+@pytest.mark.parametrize("offset", [1e5, 1e7, 1.7e9])
+@pytest.mark.parametrize(
+    "make", [ml.LogisticRegression, lambda: ml.GeneralizedLinearModel("bernoulli")]
+)
+def test_an_end_time_adds_nothing_to_start_and_duration(make, offset):
+    generator = np.random.default_rng(0)
+    start, duration = generator.normal(size=(2, 200))
+    y = generator.random(200) < ml.sigmoid(start - duration)
+    X = np.column_stack([start + offset, duration, start + offset + duration])
+    with_end, without = make().fit(X, y), make().fit(X[:, :2], y)
+    assert with_end.converged_
+    np.testing.assert_allclose(with_end.coef_[:2] + with_end.coef_[2], without.coef_, rtol=1e-5)
+    assert np.abs(with_end.coef_).max() < 2

@@ -147,3 +147,9 @@ def test_the_counts_of_words_are_not_dropped():
         ml.learn_merges(counts, 1)
     with pytest.raises(ValueError, match="must repeat its words"):
         ml.document_term_matrix([counts], ["ab", "cd"])
+
+
+def test_a_network_that_blows_up_says_so_before_it_overflows():
+    x = np.linspace(-1, 1, 20)
+    with pytest.raises(ml.Diverged):
+        ml.NeuralNetwork([4], np.random.default_rng(0), step_size=3, steps=50).fit(x, x**2)

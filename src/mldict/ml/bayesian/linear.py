@@ -4,7 +4,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from mldict.ml.inputs.arrays import Matrix, Vector, as_data, as_matrix, as_vector
-from mldict.ml.inputs.columns import column_names, match_columns
+from mldict.ml.inputs.columns import column_names, match_columns, require_same_order
 from mldict.ml.inputs.covariances import as_covariance_matrix, as_invertible_covariance
 from mldict.ml.inputs.settings import as_number, as_positive
 
@@ -17,6 +17,8 @@ def weight_posterior(
     The prior has the ``mean`` μ₀ and the invertible ``covariance`` Σ₀, and the noise has standard
     deviation σ. Then Σ⁻¹ = Σ₀⁻¹ + XᵀX / σ², and μ = Σ (Σ₀⁻¹ μ₀ + Xᵀy / σ²). No intercept is added.
     """
+    require_same_order(X, mean)
+    require_same_order(mean, covariance)
     covariance = match_columns(covariance, column_names(X), "covariance")
     (X, y), sigma = as_data(X, y), as_positive(as_number(sigma, "sigma"), "sigma")
     mean = as_vector(mean, "mean")
@@ -35,6 +37,8 @@ def posterior_predictive(
 
     μ and Σ describe the weights. With σ = 0, the result describes the line xᵀw itself.
     """
+    require_same_order(X, mean)
+    require_same_order(mean, covariance)
     covariance = match_columns(covariance, column_names(X), "covariance")
     mean, sigma = as_vector(mean, "mean"), as_number(sigma, "sigma", at_least=0)
     X = as_matrix(X, len(mean))

@@ -29,6 +29,7 @@ def mean_field_update(log_joint: ArrayLike, other: ArrayLike) -> Vector:
     ``log_joint`` has a row for each z₁ and a column for each z₂, and ``other`` is q₂. To update q₂,
     pass the transpose and q₁.
     """
+    require_same_order(log_joint, other)
     log_joint = as_matrix(log_joint, name="log_joint")
     other = as_distributions(as_vector(other, "other"), "other")
     if len(other) != log_joint.shape[1]:

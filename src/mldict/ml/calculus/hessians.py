@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from mldict.ml.inputs.arrays import Matrix, Vector, as_vector
+from mldict.ml.inputs.columns import require_same_order
 from mldict.ml.inputs.settings import as_number
 from mldict.ml.linear_algebra.elimination import as_square_matrix
 
@@ -26,6 +27,7 @@ def hessian(gradient_at: Callable[[Vector], Vector], w: ArrayLike, h: float = 1e
 
 def curvature_along(H: ArrayLike, v: ArrayLike) -> float:
     """vᵀHv / vᵀv: the second derivative in the direction of v, where the Hessian is H."""
+    require_same_order(H, v)
     H, v = as_square_matrix(H, "H"), as_vector(v, "v")
     if len(v) != len(H) or not v.any():
         raise ValueError(f"v must be a direction: {len(H)} numbers that are not all 0")

@@ -28,8 +28,8 @@ def normalized_cut(A: ArrayLike, y: ArrayLike) -> float:
     """
     A, _, members = as_classified(A, y)  # members (n, k) has a 1 at each node's cluster
     between = members.T @ as_similarities(A, "A") @ members
-    volumes = between.sum(axis=1)
-    return float(np.sum((volumes - np.diag(between)) / volumes))
+    leaving = between - np.diag(np.diag(between))
+    return float(np.sum(leaving.sum(axis=1) / between.sum(axis=1)))
 
 
 def spectral_embedding(A: ArrayLike, k: int) -> tuple[Vector, Matrix]:

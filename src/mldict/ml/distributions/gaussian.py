@@ -5,7 +5,7 @@ from numpy.typing import ArrayLike
 
 from mldict.ml.inputs.arrays import Vector, as_finite, as_matrix, as_vector
 from mldict.ml.inputs.columns import column_names, match_columns, require_same_order
-from mldict.ml.inputs.covariances import as_invertible_covariance
+from mldict.ml.inputs.covariances import covariance_root
 
 
 def gaussian_log_density(x: ArrayLike, mu: ArrayLike, sigma: ArrayLike) -> Vector:
@@ -27,6 +27,8 @@ def multivariate_gaussian_log_density(
     X: ArrayLike, mean: ArrayLike, covariance: ArrayLike
 ) -> Vector:
     """log p(x) = −((x − μ)ᵀ Σ⁻¹ (x − μ) + log det Σ + d log 2π) / 2 for each row x of X (m, d)."""
+    require_same_order(X, mean)
+    require_same_order(mean, covariance)
     covariance = match_columns(covariance, column_names(X), "covariance")
     X, mean = as_matrix(X), as_vector(mean, "mean")
     covariance, d = as_matrix(covariance, name="covariance"), X.shape[1]
@@ -35,15 +37,7 @@ def multivariate_gaussian_log_density(
             f"X has {d} column(s), so mean and covariance must be shaped {(d,)} and {(d, d)}, "
             f"but are {mean.shape} and {covariance.shape}"
         )
-    try:
-        root = np.linalg.cholesky(covariance)
-    except np.linalg.LinAlgError:
-        raise ValueError("covariance must be symmetric and positive definite") from None
-    # NumPy reads one triangle only, and would take any matrix for a symmetric one.
-    scales = np.sqrt(np.diag(covariance))  # numerical guard
-    if (abs(covariance - covariance.T) > 1e-9 * np.outer(scales, scales)).any():  # numerical guard
-        raise ValueError("covariance must be symmetric and positive definite")
-    as_invertible_covariance(covariance, d, "covariance")  # numerical guard: against round-off
+    root = covariance_root(covariance, d)
     # With Σ = root · rootᵀ, the first term is ‖z‖² and det Σ is the square of root's determinant.
     z = np.linalg.solve(root, (X - mean).T)
     return -((z**2).sum(axis=0) + 2 * np.log(np.diag(root)).sum() + d * np.log(2 * np.pi)) / 2

@@ -6,7 +6,7 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import ArrayLike
 
-from mldict.ml.ensembles.voting import _require_classes, _require_separate
+from mldict.ml.ensembles.voting import require_separate_models, require_votes_for_classes
 from mldict.ml.inputs.arrays import Matrix, Vector, as_data, as_matrix
 from mldict.ml.inputs.columns import column_names, match_columns
 from mldict.ml.inputs.labels import Labels, as_classified, as_labels
@@ -26,7 +26,7 @@ class _Bagged:
     def _fit_copies(self, X: Matrix, y: Labels) -> None:
         self.samples_ = self.generator.integers(len(y), size=(self.n_models, len(y)))
         self.models_ = [self.make_model().fit(X[rows], y[rows]) for rows in self.samples_]
-        _require_separate(self.models_, "make_model")
+        require_separate_models(self.models_, "make_model")
 
 
 class BaggingRegressor(_Bagged):
@@ -65,7 +65,7 @@ class BaggingClassifier(_Bagged):
         """Each class's share of the votes, in the order of ``classes_``."""
         X = as_matrix(match_columns(X, self.columns_))
         votes = [model.predict(X)[:, None] == self.classes_ for model in self.models_]
-        _require_classes(votes, "make_model")
+        require_votes_for_classes(votes, "make_model")
         return np.mean(votes, axis=0)
 
     def predict(self, X: ArrayLike) -> Labels:

@@ -9,6 +9,7 @@ from numpy.typing import ArrayLike
 from mldict.ml.calculus.autodiff import Tensor, as_tensor
 from mldict.ml.calculus.shapes import undo_indexing
 from mldict.ml.inputs.arrays import as_finite
+from mldict.ml.inputs.columns import require_same_order
 from mldict.ml.inputs.settings import as_count
 from mldict.ml.text.truncation import keep_top_k
 
@@ -33,6 +34,7 @@ def mix_experts(
 
     An expert is run only on the rows whose gate for it is not 0.
     """
+    require_same_order(x, gates)
     x, gates = as_tensor(x), as_tensor(gates)
     if gates.shape != (x.shape[0], len(experts)) or not gates.value.any():
         raise ValueError("gates needs a row for each of x, a column an expert, and an open gate")

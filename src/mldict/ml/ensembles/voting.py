@@ -12,13 +12,13 @@ from mldict.ml.inputs.labels import Labels, as_classified, as_labels
 from mldict.ml.inputs.settings import as_count
 
 
-def _require_separate(models: list[Any], name: str) -> None:
+def require_separate_models(models: list[Any], name: str) -> None:
     """Refuse one model that stands for several: each fit would have replaced the one before."""
     if len({id(model) for model in models}) < len(models):
         raise ValueError(f"{name} must make a new model at each call, but gave the same one twice")
 
 
-def _require_classes(votes: list[NDArray[np.bool_]], name: str) -> None:
+def require_votes_for_classes(votes: list[NDArray[np.bool_]], name: str) -> None:
     """Refuse a prediction that matches no class: its vote would be lost."""
     if not np.any(votes, axis=-1).all():
         raise ValueError(f"{name} must make classifiers, but a prediction is no class of y")
@@ -36,7 +36,7 @@ class VotingRegressor:
         self.columns_ = column_names(X)
         X, y = as_data(X, y)
         self.models_ = [make_model().fit(X, y) for make_model in self.make_models]
-        _require_separate(self.models_, "make_models")
+        require_separate_models(self.models_, "make_models")
         return self
 
     def predict(self, X: ArrayLike) -> Vector:
@@ -61,12 +61,12 @@ class VotingClassifier:
         X, self.classes_, _ = as_classified(X, y)
         y = as_labels(y, "y")
         self.models_ = [make_model().fit(X, y) for make_model in self.make_models]
-        _require_separate(self.models_, "make_models")
+        require_separate_models(self.models_, "make_models")
         return self
 
     def predict(self, X: ArrayLike) -> Labels:
         """The class with the most votes in each row. A tie goes to the class that sorts first."""
         X = as_matrix(match_columns(X, self.columns_))
         votes = [model.predict(X)[:, None] == self.classes_ for model in self.models_]
-        _require_classes(votes, "make_models")
+        require_votes_for_classes(votes, "make_models")
         return self.classes_[np.sum(votes, axis=0).argmax(axis=1)]

@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from mldict.ml.inputs.arrays import Matrix, Vector, as_data, as_matrix, as_vector
+from mldict.ml.inputs.columns import require_same_order
 from mldict.ml.inputs.settings import as_count, as_number
 
 
@@ -39,6 +40,7 @@ def shapley_attributions(
     the team's columns set to their values in x. ``predict`` is given plain arrays, and x must be
     in the order of the columns.
     """
+    require_same_order(x, background)
     x, background = as_vector(x, "x"), as_matrix(background, name="background")
     if background.shape[1] != len(x):
         raise ValueError(f"x has {len(x)} features, but background has {background.shape[1]}")

@@ -8,6 +8,7 @@ from numpy.typing import ArrayLike
 from mldict.ml.calculus.alike import as_alike_tensors
 from mldict.ml.calculus.autodiff import Tensor
 from mldict.ml.inputs.arrays import as_matrix
+from mldict.ml.inputs.columns import require_same_order
 from mldict.ml.inputs.settings import as_number, as_positive
 
 
@@ -43,6 +44,7 @@ def vae_loss(
     ``kl_from_standard_normal(mean, log_variance)``. With β = 1, the mean over the noise is minus
     the evidence lower bound. Use the operations of ``Tensor``, so that gradients can pass.
     """
+    require_same_order(x, mean, log_variance, noise)
     x, sigma = as_matrix(x, name="x"), as_positive(as_number(sigma, "sigma"), "sigma")
     rebuilt = decoder(reparameterize(mean, log_variance, noise))
     if rebuilt.shape != x.shape:

@@ -27,11 +27,17 @@ def match_columns(table: Any, expected: list[str] | None, name: str = "X") -> Ar
 
 
 def require_same_order(*arguments: Any) -> None:
-    """Refuse two tables that name the same rows in different orders: rows pair up by position."""
-    indexes = [each.index for each in arguments if hasattr(type(each), "iloc")]
-    for a, b in combinations(indexes, 2):
-        if len(a) == len(b) and not a.equals(b) and a.isin(b).all():
+    """Refuse two tables that name the same rows in different orders: rows pair up by position.
+
+    A Series that is not in the order of a table's rows may stand for its columns, as weights do.
+    """
+    tables = [each for each in arguments if hasattr(type(each), "iloc")]
+    for one, other in combinations(sorted(tables, key=lambda table: table.ndim), 2):
+        a, axes = one.index, other.axes if one.ndim == 1 else [other.index]
+        if a.equals(other.index):
+            continue
+        if any(len(a) == len(b) and not a.equals(b) and a.isin(b).all() for b in axes):
             raise ValueError(
                 "the two arguments have the same index in different orders. "
-                "Sort both by it, or pass arrays to pair the rows by position."
+                "Sort both by it, or pass arrays to pair them by position."
             )

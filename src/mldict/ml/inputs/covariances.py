@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
-from mldict.ml.inputs.arrays import Matrix, as_finite
+from mldict.ml.inputs.arrays import Matrix, as_finite, as_matrix
 
 
 def as_sized_matrix(values: ArrayLike, rows: int, columns: int, name: str) -> Matrix:
@@ -30,3 +30,21 @@ def as_invertible_covariance(values: ArrayLike, d: int, name: str) -> Matrix:
     if not scales.all() or np.linalg.eigvalsh(matrix / np.outer(scales, scales))[0] < 1e-14:
         raise ValueError(f"{name} must be invertible, but gives some direction no variance")
     return matrix
+
+
+def covariance_root(covariance: ArrayLike, d: int) -> Matrix:
+    """The lower triangular matrix with root · rootᵀ = Σ, for an invertible covariance Σ (d, d)."""
+    covariance = as_matrix(covariance, name="covariance")
+    refusal = ValueError(f"covariance must be shaped {(d, d)}, symmetric and positive definite")
+    if covariance.shape != (d, d):
+        raise refusal
+    try:
+        root = np.linalg.cholesky(covariance).astype(float)
+    except np.linalg.LinAlgError:
+        raise refusal from None
+    # NumPy reads one triangle only, and would take any matrix for a symmetric one.
+    scales = np.sqrt(np.diag(covariance))  # numerical guard
+    if (abs(covariance - covariance.T) > 1e-9 * np.outer(scales, scales)).any():  # numerical guard
+        raise refusal
+    as_invertible_covariance(covariance, d, "covariance")  # numerical guard: against round-off
+    return root

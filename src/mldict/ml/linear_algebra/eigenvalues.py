@@ -4,6 +4,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from mldict.ml.inputs.arrays import Matrix, Vector, as_finite, as_vector
+from mldict.ml.inputs.columns import require_same_order
 from mldict.ml.inputs.settings import as_count
 
 
@@ -14,6 +15,7 @@ def power_iteration(A: ArrayLike, start: ArrayLike, steps: int) -> tuple[Vector,
     approach that pair. The whole path is returned so that the caller can see whether they did. It
     begins with ``start``, scaled to length 1.
     """
+    require_same_order(A, start)
     A, v = as_finite(A, "A"), as_vector(start, "start")
     if A.shape != (len(v), len(v)):
         raise ValueError(f"A must have shape {(len(v), len(v))} to match start, not {A.shape}")

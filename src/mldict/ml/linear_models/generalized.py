@@ -7,13 +7,12 @@ from numpy.typing import ArrayLike
 
 from mldict.ml.distributions.probabilities import sigmoid
 from mldict.ml.inputs.arrays import Matrix, Vector, as_data, as_finite, as_matrix, as_vector
-from mldict.ml.inputs.columns import column_names, match_columns
+from mldict.ml.inputs.columns import column_names, match_columns, require_same_order
 from mldict.ml.inputs.settings import as_count
 from mldict.ml.linear_algebra.bases import column_basis, shortest_solution
-from mldict.ml.linear_models.logistic_regression import _middle_and_span
+from mldict.ml.linear_models.conditioning import rescaled_design
 from mldict.ml.optimization.convergence import warn_unless_converged
 from mldict.ml.optimization.line_search import backtrack
-from mldict.ml.preprocessing.intercept import with_intercept
 
 GLM_LABEL_RANGES = {"normal": (-np.inf, np.inf), "bernoulli": (0, 1), "poisson": (0, np.inf)}
 
@@ -37,6 +36,7 @@ def glm_newton_step(X: ArrayLike, y: ArrayLike, w: ArrayLike, family: str) -> Ve
 
     μ holds the family's means at the scores Xw, and the diagonal matrix S its variances.
     """
+    require_same_order(X, w)
     (X, y), w = as_data(X, y), as_vector(w, "w")
     _, mean, variance = exponential_family(X @ w, family)
     # XᵀSX would lose a feature such as a year to round-off. So solve in a basis U of the columns
@@ -67,8 +67,7 @@ class GeneralizedLinearModel:
         if y.min() < low or y.max() > high:
             raise ValueError(f"y must lie between {low} and {high} for the {self.family} family")
         # Uncorrelated features of one size lessen the round-off, and give the same predictions.
-        middle, span = _middle_and_span(X, penalty=0)
-        scaled = with_intercept((X - middle) / span)
+        scaled, middle, span = rescaled_design(X, penalty=0)
         basis = _glm_whitening(scaled)
         w = basis @ self._newton(scaled @ basis, y)
         warn_unless_converged(self.converged_, "The model", "more steps, if it has a minimum")

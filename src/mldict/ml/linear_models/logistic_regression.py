@@ -10,11 +10,10 @@ from mldict.ml.inputs.arrays import Matrix, Vector, as_matrix
 from mldict.ml.inputs.columns import column_names, match_columns
 from mldict.ml.inputs.labels import Labels, as_classified
 from mldict.ml.inputs.settings import as_count, as_number
-from mldict.ml.linear_algebra.bases import varying_columns
+from mldict.ml.linear_models.conditioning import rescaled_design
 from mldict.ml.losses.logistic import logistic_loss, logistic_loss_gradient
 from mldict.ml.optimization.convergence import warn_unless_converged
 from mldict.ml.optimization.line_search import without_overshoot
-from mldict.ml.preprocessing.intercept import with_intercept
 
 
 class LogisticRegression:
@@ -37,9 +36,8 @@ class LogisticRegression:
         X, self.classes_, indicators = as_classified(X, y)
         if len(self.classes_) != 2:
             raise ValueError(f"y must hold two classes, but holds {len(self.classes_)}")
-        middle, span = _middle_and_span(X, self.penalty)
-        design, penalties = with_intercept((X - middle) / span), self.penalty / span**2
-        w = self._newton(design, indicators[:, 1], np.append(0, penalties))
+        design, middle, span = rescaled_design(X, self.penalty)
+        w = self._newton(design, indicators[:, 1], np.append(0, self.penalty / span**2))
         warn_unless_converged(
             self.converged_, "Logistic regression", "a penalty on separable data, else more steps"
         )
@@ -81,14 +79,6 @@ class LogisticRegression:
     def predict(self, X: ArrayLike) -> Labels:
         """The more probable class of each row."""
         return self.classes_[self.predict_proba(X).argmax(axis=1)]
-
-
-def _middle_and_span(X: Matrix, penalty: float) -> tuple[Vector, Vector]:
-    """A shift and a scale for each feature, which lessen the round-off and keep the minimum."""
-    # A span of at least √penalty keeps the rescaled penalty, penalty / span², at most 1.
-    span = np.maximum(np.ptp(X, axis=0), np.sqrt(penalty))
-    # An infinite span makes a constant feature 0, and its weight too.
-    return np.median(X, axis=0), np.where(varying_columns(X), span, np.inf)
 
 
 def _solve_with_hessian(X: Matrix, curvature: Vector, penalties: Vector, g: Vector) -> Vector:

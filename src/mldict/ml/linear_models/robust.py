@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from mldict.ml.inputs.arrays import Vector, as_data, as_finite, as_matrix, as_vector
-from mldict.ml.inputs.columns import column_names, match_columns
+from mldict.ml.inputs.columns import column_names, match_columns, require_same_order
 from mldict.ml.inputs.settings import as_count, as_number, as_positive
 from mldict.ml.linear_models.least_squares import least_squares
 from mldict.ml.losses.huber import huber_loss
@@ -25,6 +25,7 @@ def huber_step(X: ArrayLike, y: ArrayLike, w: ArrayLike, delta: float) -> Vector
 
     The vᵢ are the Huber weights of the errors Xw − y. X is used as it stands, with no intercept.
     """
+    require_same_order(X, w)
     (X, y), w = as_data(X, y), as_vector(w, "w")
     # Multiplying a row and its label by √v multiplies its squared error by v.
     roots = np.sqrt(huber_weights(X @ w - y, delta))

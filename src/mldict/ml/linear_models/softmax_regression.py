@@ -10,10 +10,9 @@ from mldict.ml.inputs.arrays import Matrix, Vector, as_data, as_finite, as_matri
 from mldict.ml.inputs.columns import column_names, match_columns
 from mldict.ml.inputs.labels import Labels, as_classified, as_ids
 from mldict.ml.inputs.settings import as_count, as_number, as_positive
-from mldict.ml.linear_models.logistic_regression import _middle_and_span
+from mldict.ml.linear_models.conditioning import rescaled_design
 from mldict.ml.optimization.convergence import warn_unless_converged
 from mldict.ml.optimization.line_search import without_overshoot
-from mldict.ml.preprocessing.intercept import with_intercept
 
 
 def softmax_regression_gradient(X: ArrayLike, y: ArrayLike, W: ArrayLike) -> Matrix:
@@ -48,9 +47,8 @@ class SoftmaxRegression:
         X, self.classes_, Y = as_classified(X, y)
         if len(self.classes_) < 2:
             raise ValueError("y must hold at least two classes")
-        middle, span = _middle_and_span(X, self.penalty)
-        design, penalties = with_intercept((X - middle) / span), self.penalty / span**2
-        W = self._newton(design, Y, np.append(0, penalties))
+        design, middle, span = rescaled_design(X, self.penalty)
+        W = self._newton(design, Y, np.append(0, self.penalty / span**2))
         warn_unless_converged(self.converged_, "Softmax regression", "more steps or more penalty")
         self.coef_ = W[1:] / span[:, None]
         self.intercept_ = W[0] - middle @ self.coef_

@@ -15,7 +15,6 @@ def cross_entropy(p: ArrayLike, q: ArrayLike) -> Vector:
     """
     require_same_order(p, q)
     q = match_columns(q, column_names(p), "q")
-    require_same_order(getattr(p, "T", p), getattr(q, "T", q))  # a table's columns with a Series
     p, q = as_distributions(p, "p"), as_distributions(q, "q")
     if p.shape[-1] != q.shape[-1]:
         raise ValueError(f"p has {p.shape[-1]} classes, but q has {q.shape[-1]}")

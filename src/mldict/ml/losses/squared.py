@@ -4,6 +4,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from mldict.ml.inputs.arrays import Vector, as_data, as_pair
+from mldict.ml.inputs.columns import require_same_order
 from mldict.ml.inputs.conversion import as_floats
 
 
@@ -20,12 +21,14 @@ def mean_squared_error(y: ArrayLike, y_hat: ArrayLike) -> float:
 
 def squared_error_objective(X: ArrayLike, y: ArrayLike, w: ArrayLike) -> Vector:
     """mean((Xw − y)²): a number for w of shape (d,), or k numbers for a stack of shape (k, d)."""
+    require_same_order(X, w)
     X, y = as_data(X, y)
     return np.mean((as_floats(w, "w") @ X.T - y) ** 2, axis=-1)
 
 
 def squared_error_gradient(X: ArrayLike, y: ArrayLike, w: ArrayLike) -> Vector:
     """2 Xᵀ(Xw − y) / m, the gradient of mean((Xw − y)²). w has shape (d,) or (k, d)."""
+    require_same_order(X, w)
     X, y = as_data(X, y)
     errors = as_floats(w, "w") @ X.T - y
     return 2 * errors @ X / len(y)

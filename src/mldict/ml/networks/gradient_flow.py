@@ -7,6 +7,7 @@ from numpy.typing import ArrayLike
 
 from mldict.ml.calculus.autodiff import Tensor
 from mldict.ml.inputs.arrays import Vector, as_finite
+from mldict.ml.inputs.columns import require_same_order
 
 
 def gradient_lengths(
@@ -18,6 +19,7 @@ def gradient_lengths(
     last output is g, of the same shape, as it is for the loss ``(output * g).sum()``. A loss's
     ``backward()`` leaves a gradient in the ``grad`` of every tensor that led to it.
     """
+    require_same_order(x, g)
     x, g = as_finite(x, "x"), as_finite(g, "g")
     signals = [Tensor(x)]
     for layer in layers:

@@ -4,6 +4,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from mldict.ml.calculus.autodiff import Tensor, as_tensor
+from mldict.ml.inputs.columns import require_same_order
 from mldict.ml.inputs.settings import as_count, as_number
 from mldict.ml.networks.layers import Dense, Layer, random_weights
 
@@ -13,6 +14,7 @@ def lora_output(x: Tensor | ArrayLike, W: ArrayLike, A: Tensor, B: Tensor, alpha
 
     W is (inputs, outputs). The tensors A and B are (inputs, r) and (r, outputs).
     """
+    require_same_order(W, A)
     x, A, alpha = as_tensor(x), as_tensor(A), as_number(alpha, "alpha")
     return x @ W + alpha / A.shape[1] * ((x @ A) @ B)  # In this order, AB is never formed.
 

@@ -65,10 +65,11 @@ class NeuralNetwork:
         with np.errstate(over="ignore", invalid="ignore"):
             last = error(None)
             last.backward()
-        if not np.isfinite(last.value):
+        losses = np.append(losses, last.value)
+        if not losses[-1] <= 1e6 * losses[0]:  # A millionfold growth, or an overflow.
             raise Diverged(self.step_size)
         self.layers_ = [(layer.W.value, layer.b.value) for layer in layers]
-        self.losses_ = np.append(losses, last.value)
+        self.losses_ = losses
         self.converged_ = all(np.abs(each.grad).max() <= self.tolerance for each in parameters)
         warn_unless_converged(self.converged_, "The neural network")
         return self

@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from mldict.ml.inputs.arrays import Matrix, Vector, as_vector
+from mldict.ml.inputs.columns import require_same_order
 
 
 def backtrack(
@@ -15,6 +16,7 @@ def backtrack(
 
     Here g is the ``gradient`` of f at w, and p the ``direction``, which must not lead uphill.
     """
+    require_same_order(w, gradient, direction)
     w, g = as_vector(w, "w"), as_vector(gradient, "gradient")
     p = as_vector(direction, "direction")
     if not len(w) == len(g) == len(p):

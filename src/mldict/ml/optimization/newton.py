@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from mldict.ml.inputs.arrays import Matrix, Vector, as_vector
+from mldict.ml.inputs.columns import require_same_order
 from mldict.ml.inputs.settings import as_count
 from mldict.ml.linear_algebra.elimination import as_square_matrix, solve_system
 from mldict.ml.optimization.line_search import backtrack
@@ -57,6 +58,7 @@ def bfgs_update(M: ArrayLike, move: ArrayLike, change: ArrayLike) -> Matrix:
 
     It is P M Pᵀ + ssᵀ / sᵀu, where P = I − suᵀ / sᵀu. If sᵀu is not positive, M is kept.
     """
+    require_same_order(M, move, change)
     M, s, u = as_square_matrix(M, "M"), as_vector(move, "move"), as_vector(change, "change")
     if not len(M) == len(s) == len(u):
         raise ValueError(f"move and change must each have {len(M)} numbers, as M has rows")

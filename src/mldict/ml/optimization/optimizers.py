@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from mldict.ml.inputs.arrays import Vector, as_finite, as_shaped
+from mldict.ml.inputs.columns import require_same_order
 from mldict.ml.inputs.conversion import as_floats
 
 #: A step size: one number, one for each of k runs in shape (k, 1), or a function of the step t.
@@ -29,6 +30,7 @@ class SGD:
         η is ``step_size``, or ``step_size(t)`` for a schedule, which is asked for t = 0, 1, … The
         count ``t`` then goes up by 1, before ``direction`` is asked.
         """
+        require_same_order(w, gradient)
         w = as_floats(w, "w")
         g = as_shaped(gradient, "the gradient", w, "the weights")
         eta = as_floats(self.step_size(self.t), "η") if callable(self.step_size) else self.step_size

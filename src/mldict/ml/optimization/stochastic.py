@@ -4,6 +4,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from mldict.ml.inputs.arrays import Matrix, Vector, as_data, as_finite, as_row_numbers
+from mldict.ml.inputs.columns import require_same_order
 from mldict.ml.inputs.settings import as_count
 from mldict.ml.optimization.convergence import Diverged
 from mldict.ml.optimization.descent import decaying_sgd
@@ -25,6 +26,7 @@ def online_descent(
     A ``start`` of shape (k, d) carries k runs at once, each in its own order.
     Step sizes and divergence are as in :func:`gradient_descent`.
     """
+    require_same_order(X, start)
     X, y = as_data(X, y)
     w = as_finite(start, "start")
     in_order = np.broadcast_to(np.arange(len(y)), (*w.shape[:-1], len(y)))
@@ -49,6 +51,7 @@ def minibatch_descent(
     A ``start`` of shape (k, d) carries k runs at once, each with its own batches.
     Step sizes and divergence are as in :func:`gradient_descent`.
     """
+    require_same_order(X, start)
     X, y = as_data(X, y)
     w = as_finite(start, "start")
     steps, batch_size = as_count(steps, "steps"), as_count(batch_size, "batch_size")
@@ -73,6 +76,7 @@ def descend_on_batches(
     carries many runs at once. Returns the path from ``start`` on, shape (steps + 1, …, d).
     Step t = 0, 1, … has η = ``step_size`` / (1 + ``decay`` · t).
     """
+    require_same_order(X, start)
     X, y = as_data(X, y)
     w, batches = as_finite(start, "start"), as_row_numbers(batches, "batches")
     if batches.ndim < 2 or batches.shape[1:-1] != w.shape[:-1]:

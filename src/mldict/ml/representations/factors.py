@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from mldict.ml.inputs.arrays import Matrix, Vector, as_matrix, as_vector
-from mldict.ml.inputs.columns import column_names, match_columns
+from mldict.ml.inputs.columns import column_names, match_columns, require_same_order
 from mldict.ml.inputs.covariances import as_covariance_matrix
 from mldict.ml.inputs.settings import as_count
 from mldict.ml.optimization.convergence import warn_unless_converged
@@ -20,6 +20,7 @@ def factor_em_step(S: ArrayLike, W: ArrayLike, noise: ArrayLike) -> tuple[Matrix
     M = I − BᵀW + BᵀC. M step: the new loadings are W′ = CM⁻¹, and the new noise variances are
     the diagonal of S − W′Cᵀ.
     """
+    require_same_order(S, W, noise)
     W, noise = as_matrix(W, name="W"), as_vector(noise, "noise")
     S = as_covariance_matrix(S, len(W), "S")
     if len(noise) != len(W) or noise.min() <= 0:

@@ -4,6 +4,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from mldict.ml.inputs.arrays import Matrix, as_finite, as_matrix
+from mldict.ml.inputs.columns import require_same_order
 from mldict.ml.inputs.settings import as_count, as_number
 from mldict.ml.linear_algebra.distances import squared_distances
 from mldict.ml.optimization.loop import take_steps
@@ -46,6 +47,7 @@ def tsne_gradient(P: ArrayLike, Z: ArrayLike) -> Matrix:
     them. If P (m, m) is symmetric and sums to 1, this is the gradient of KL(P ‖ Q). Use P as it
     stands, since early exaggeration passes a multiple of it.
     """
+    require_same_order(P, Z)
     P, Z = as_finite(P, "P"), as_matrix(Z, name="Z")
     if P.shape != (len(Z), len(Z)) or len(Z) < 2:
         raise ValueError(f"Z needs m ≥ 2 rows and P the shape (m, m), not {len(Z)} and {P.shape}")

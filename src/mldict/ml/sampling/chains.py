@@ -7,7 +7,7 @@ from numpy.typing import ArrayLike
 
 from mldict.ml.distributions.probabilities import require_probabilities
 from mldict.ml.inputs.arrays import Matrix, Vector, as_matrix, as_vector
-from mldict.ml.inputs.columns import column_names, match_columns
+from mldict.ml.inputs.columns import column_names, match_columns, require_same_order
 from mldict.ml.inputs.conversion import as_floats
 from mldict.ml.sequences.series import autocorrelation
 
@@ -22,6 +22,7 @@ def metropolis(
     (n, c) uniform from 0 to 1. ``log_density`` gives log p, plus any constant, for c places at
     once. It is −∞ where p is 0.
     """
+    require_same_order(start, jumps, dice)
     dice = match_columns(dice, column_names(jumps), "dice")
     x = as_vector(start, "start")
     jumps, dice = as_matrix(jumps, name="jumps"), as_matrix(dice, name="dice")

@@ -9,6 +9,7 @@ from numpy.typing import ArrayLike, NDArray
 from mldict.ml.calculus.autodiff import Tensor
 from mldict.ml.calculus.joining import stack
 from mldict.ml.inputs.arrays import as_finite
+from mldict.ml.inputs.columns import require_same_order
 from mldict.ml.inputs.labels import as_ids
 from mldict.ml.inputs.settings import as_count
 
@@ -24,6 +25,7 @@ def teacher_forced_scores(
     scores (m, V) for their next tokens, and the new state. The first step reads ``start``, (m,).
     The result is a tensor of shape (m, n, V).
     """
+    require_same_order(state, start, targets)
     start, targets = as_ids(start, 2**31, "start"), as_ids(targets, 2**31, "targets")
     if targets.ndim != 2 or start.shape != targets.shape[:1]:
         raise ValueError(f"start has shape {start.shape}, but targets has {targets.shape}")

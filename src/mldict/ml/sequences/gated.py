@@ -5,6 +5,7 @@ from numpy.typing import ArrayLike
 
 from mldict.ml.calculus.autodiff import Tensor, as_tensor
 from mldict.ml.calculus.joining import stack
+from mldict.ml.inputs.columns import require_same_order
 from mldict.ml.inputs.settings import as_count, as_number
 from mldict.ml.networks.layers import Layer, random_weights
 
@@ -24,6 +25,8 @@ def lstm_step(
     by entry, the new cell is f·c + i·g, and the new state is o·tanh(new cell). The weights may have
     leading axes too, so k is ``h.shape[-1]``.
     """
+    require_same_order(x, h, c)
+    require_same_order(W, b)
     x, h, c, U = as_tensor(x), as_tensor(h), as_tensor(c), as_tensor(U)
     _require_gate_blocks(U, 4, h, c)
     k, sums = h.shape[-1], x @ W + h @ U + b
@@ -44,6 +47,8 @@ def gru_step(
     The last axes of xW + b and hU each hold three blocks of k, in the order r, z, g. The gates r
     and z are σ(xW + b + hU), and the candidate g is tanh(xW + b + r·hU), each in its own block.
     """
+    require_same_order(x, h)
+    require_same_order(W, b)
     x, h, U = as_tensor(x), as_tensor(h), as_tensor(U)
     _require_gate_blocks(U, 3, h)
     k, new, old = h.shape[-1], x @ W + b, h @ U

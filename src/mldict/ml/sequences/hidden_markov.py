@@ -5,7 +5,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from mldict.ml.distributions.probabilities import as_distributions
 from mldict.ml.inputs.arrays import Matrix, Vector, as_matrix, as_vector
-from mldict.ml.inputs.columns import column_names, match_columns
+from mldict.ml.inputs.columns import column_names, match_columns, require_same_order
 from mldict.ml.inputs.covariances import as_sized_matrix
 
 
@@ -63,6 +63,8 @@ def as_hidden_chain(
     start: ArrayLike, P: ArrayLike, likelihoods: ArrayLike
 ) -> tuple[Vector, Matrix, Matrix]:
     """A distribution (K,), a transition matrix (K, K), and likelihoods (n, K), none negative."""
+    require_same_order(start, P)
+    require_same_order(start, likelihoods)
     likelihoods = match_columns(likelihoods, column_names(P), "likelihoods")
     start = as_distributions(as_vector(start, "start"), "start")
     P = as_distributions(as_sized_matrix(P, len(start), len(start), "P"), "P")

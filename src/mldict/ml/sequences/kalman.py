@@ -5,6 +5,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from mldict.ml.distributions.gaussian import multivariate_gaussian_log_density
 from mldict.ml.inputs.arrays import Matrix, Vector, as_matrix, as_vector
+from mldict.ml.inputs.columns import require_same_order
 from mldict.ml.inputs.covariances import as_covariance_matrix, as_sized_matrix
 
 
@@ -16,6 +17,8 @@ def kalman_correct(
     Before it they are μ and Σ. The reading is Hs plus noise whose covariance matrix is R. With the
     gain K = ΣHᵀ (HΣHᵀ + R)⁻¹, the new mean is μ + K (y − Hμ), and the new covariance is Σ − KHΣ.
     """
+    require_same_order(mean, covariance)
+    require_same_order(reading, H, R)
     mean, reading = as_vector(mean, "mean"), as_vector(reading, "reading")
     covariance = as_covariance_matrix(covariance, len(mean), "covariance")
     H = as_sized_matrix(H, len(reading), len(mean), "H")
@@ -42,6 +45,8 @@ def kalman_filter(
     ``readings`` has shape (n, k) or (n,). ``mean`` (d,) and ``covariance`` describe the state one
     step before the first. Q and R are the covariance matrices of the noise in a step and a reading.
     """
+    require_same_order(mean, covariance, F, Q)
+    require_same_order(H, R)
     readings, mean = as_matrix(readings, name="readings"), as_vector(mean, "mean")
     d, k = len(mean), readings.shape[1]
     covariance = as_covariance_matrix(covariance, d, "covariance")

@@ -4,6 +4,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from mldict.ml.calculus.autodiff import Tensor, as_tensor
+from mldict.ml.inputs.columns import require_same_order
 from mldict.ml.inputs.labels import as_ids
 from mldict.ml.inputs.settings import as_count, as_number, as_share
 from mldict.ml.losses.softmax_loss import softmax_cross_entropy
@@ -30,6 +31,7 @@ def masked_cross_entropy(scores: Tensor | ArrayLike, ids: ArrayLike, chosen: Arr
     ``scores`` is (…, V). The original ``ids`` are (…), and so is ``chosen``, which is 1 at a chosen
     position and 0 elsewhere.
     """
+    require_same_order(scores, ids, chosen)
     scores = as_tensor(scores)
     ids, chosen = as_ids(ids, scores.shape[-1], "ids"), as_ids(chosen, 2, "chosen")
     if not scores.shape[:-1] == ids.shape == chosen.shape:

@@ -6,6 +6,7 @@ from numpy.typing import ArrayLike
 from mldict.ml.calculus.autodiff import Tensor, as_tensor
 from mldict.ml.distributions.probabilities import sigmoid
 from mldict.ml.inputs.arrays import Matrix, as_matrix
+from mldict.ml.inputs.columns import require_same_order
 from mldict.ml.inputs.labels import as_ids
 from mldict.ml.inputs.settings import as_count, as_number
 
@@ -34,6 +35,7 @@ def skip_gram_loss(scores: Tensor | ArrayLike, counts: ArrayLike, negatives: flo
 
     ``scores`` has one for each pair in ``counts``. Random contexts are drawn by their frequency.
     """
+    require_same_order(scores, counts)
     together, by_chance = _pair_probabilities(counts)
     s, k = as_tensor(scores), as_number(negatives, "negatives", at_least=0)
     if s.shape != together.shape:

@@ -4,6 +4,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from mldict.ml.calculus.autodiff import Tensor, as_tensor
+from mldict.ml.inputs.columns import require_same_order
 from mldict.ml.inputs.labels import as_ids
 from mldict.ml.inputs.settings import as_count
 
@@ -15,6 +16,7 @@ def attention(
     allowed: ArrayLike | None = None,
 ) -> Tensor:
     """softmax(QKᵀ/√d) V, for queries (…, n, d), keys (…, k, d) and values (…, k, any width)."""
+    require_same_order(K, V)
     return attention_weights(Q, K, allowed) @ V
 
 
@@ -26,6 +28,7 @@ def attention_weights(
     Queries are (…, n, d) and keys (…, k, d). The mask broadcasts against the scores, and hides a
     key by a score of −∞. The result is computed from tensors, so that gradients reach Q and K.
     """
+    require_same_order(Q, allowed)
     Q, K = as_tensor(Q), as_tensor(K)
     scores = (Q / np.sqrt(Q.shape[-1])) @ K.swapaxes()
     if allowed is not None:

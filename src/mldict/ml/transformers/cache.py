@@ -4,6 +4,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from mldict.ml.inputs.arrays import Matrix, as_finite
+from mldict.ml.inputs.columns import require_same_order
 from mldict.ml.inputs.conversion import as_floats
 from mldict.ml.inputs.labels import as_ids
 from mldict.ml.inputs.settings import as_count
@@ -21,6 +22,7 @@ def cached_attention(
     ones, to earlier new ones and to itself. Returns two arrays: the outputs (…, t, d), and the
     cache with the new rows at its end, (2, …, n + t, d).
     """
+    require_same_order(K, V)
     Q, K, V, cache = _as_new_rows_and_cache(Q, K, V, cache)
     n, t = cache.shape[-2], Q.shape[-2]
     cache = np.concatenate([cache, [K, V]], axis=-2)

@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from mldict.ml.inputs.arrays import Matrix, Vector, as_matrix, as_vector
+from mldict.ml.inputs.columns import require_same_order
 from mldict.ml.inputs.conversion import as_floats
 from mldict.ml.inputs.settings import as_count
 
@@ -20,6 +21,7 @@ def online_softmax_step(
     0 and 0. The new keys have the ``scores`` (n, k) and the values ``V`` (k, width). Scores may be
     too large for ``exp``. A masked one is −∞, but each query's new peak is finite.
     """
+    require_same_order(peak, total, weighted, scores)
     peak, scores = as_floats(peak, "peak"), as_floats(scores, "scores")
     total, V = as_vector(total, "total"), as_matrix(V, name="V")
     weighted = as_matrix(weighted, name="weighted")
@@ -54,6 +56,7 @@ def flash_attention(
 
     Queries are (n, d), keys (k, d) and values (k, any width).
     """
+    require_same_order(K, V)
     Q, K, V = as_matrix(Q, name="Q"), as_matrix(K, name="K"), as_matrix(V, name="V")
     if len(K) != len(V):
         raise ValueError(f"K has {len(K)} rows, but V has {len(V)}")

@@ -3,6 +3,7 @@
 from numpy.typing import ArrayLike
 
 from mldict.ml.calculus.autodiff import Tensor, as_tensor
+from mldict.ml.inputs.columns import require_same_order
 
 
 def linear_attention_layer(
@@ -18,6 +19,7 @@ def linear_attention_layer(
     The result is computed from tensors, so that gradients reach the weights. A tensor has no
     ``.T``: ``K.swapaxes()`` transposes each matrix of a stack.
     """
+    require_same_order(W_Q, W_K, W_V)
     tokens = as_tensor(tokens)
     if len(tokens.shape) < 2 or tokens.shape[-2] < 2:
         raise ValueError(f"tokens must hold an example and a question, not shape {tokens.shape}")

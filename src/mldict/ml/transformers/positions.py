@@ -4,6 +4,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from mldict.ml.inputs.arrays import Matrix, as_finite
+from mldict.ml.inputs.columns import require_same_order
 from mldict.ml.inputs.settings import as_count, as_number
 
 
@@ -21,6 +22,7 @@ def rotate_by_position(x: ArrayLike, positions: ArrayLike, base: float = 10_000.
 
     ``x`` is (…, width), and ``positions`` broadcasts against its other axes.
     """
+    require_same_order(x, positions)
     x = np.atleast_1d(as_finite(x, "x"))
     angles = _position_angles(positions, x.shape[-1], base)
     a, b, cos, sin = x[..., 0::2], x[..., 1::2], np.cos(angles), np.sin(angles)
