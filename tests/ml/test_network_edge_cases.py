@@ -153,3 +153,19 @@ def test_a_network_that_blows_up_says_so_before_it_overflows():
     x = np.linspace(-1, 1, 20)
     with pytest.raises(ml.Diverged):
         ml.NeuralNetwork([4], np.random.default_rng(0), step_size=3, steps=50).fit(x, x**2)
+
+
+@pytest.mark.parametrize("shape", [(2, 1), (2,)])
+def test_gates_do_not_share_one_column_of_weights(shape):
+    h = np.zeros((3, 1))
+    with pytest.raises(ValueError, match="W needs 4 columns"):
+        ml.lstm_step(X, h, h, np.ones(shape), np.ones((1, 4)), np.zeros(4))
+    with pytest.raises(ValueError, match="W needs 3 columns"):
+        ml.gru_step(X, h, np.ones(shape), np.ones((1, 3)), np.zeros(3))
+
+
+@pytest.mark.parametrize(("frozen", "updated"), [(1, 3), (3, 1)])
+def test_a_low_rank_update_has_the_outputs_of_its_layer(frozen, updated):
+    A, B = ml.Tensor(np.ones((2, 1))), ml.Tensor(np.ones((1, updated)))
+    with pytest.raises(ValueError, match="a column for each output"):
+        ml.lora_output(X, np.ones((2, frozen)), A, B, alpha=1)

@@ -20,6 +20,15 @@ def _responsibilities_settled(before: Matrix, after: Matrix) -> bool:
     return bool(np.all(moved < 1e-9 * before.sum(axis=0)))  # numerical guard
 
 
+def _require_distinct_components(responsibilities: Matrix) -> None:
+    """Refuse a halt at which all points are shared out alike: EM stalls there, far from a peak."""
+    if responsibilities.shape[1] > 1 and np.ptp(responsibilities, axis=0).max() < 0.01:
+        raise ValueError(
+            "the components are all but equal, and EM cannot separate them: "
+            "start with means that are further apart, or with a smaller deviation"
+        )
+
+
 class _Mixture:
     """EM, for any components. The E step is ``predict_proba``, and the M step ``_maximize``."""
 
@@ -31,6 +40,7 @@ class _Mixture:
             history.append(self.log_density(x).sum())
             self.converged_ = _responsibilities_settled(before, responsibilities)
             if self.converged_:
+                _require_distinct_components(responsibilities)
                 break
         warn_unless_converged(self.converged_, "The Gaussian mixture")
         self.log_likelihoods_ = np.array(history)

@@ -16,6 +16,7 @@ def lora_output(x: Tensor | ArrayLike, W: ArrayLike, A: Tensor, B: Tensor, alpha
     """
     require_same_order(W, A)
     x, A, alpha = as_tensor(x), as_tensor(A), as_number(alpha, "alpha")
+    _require_same_outputs(as_tensor(W), as_tensor(B))
     return x @ W + alpha / A.shape[1] * ((x @ A) @ B)  # In this order, AB is never formed.
 
 
@@ -42,3 +43,9 @@ class LoRA(Layer):
     def merged(self) -> Dense:
         """A plain dense layer that computes the same."""
         return Dense.of(self.W + self.alpha / self.rank * (self.A.value @ self.B.value), self.b)
+
+
+def _require_same_outputs(W: Tensor, B: Tensor) -> None:
+    """A single column in either would be added to every column of the other."""
+    if W.shape[1:] != B.shape[1:]:
+        raise ValueError(f"W and B need a column for each output, but are {W.shape} and {B.shape}")

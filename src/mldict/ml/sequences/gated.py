@@ -28,7 +28,7 @@ def lstm_step(
     require_same_order(x, h, c)
     require_same_order(W, b)
     x, h, c, U = as_tensor(x), as_tensor(h), as_tensor(c), as_tensor(U)
-    _require_gate_blocks(U, 4, h, c)
+    _require_gate_blocks(as_tensor(W), U, 4, h, c)
     k, sums = h.shape[-1], x @ W + h @ U + b
     i, f, g, o = (sums[..., block * k : (block + 1) * k] for block in range(4))
     c = f.sigmoid() * c + i.sigmoid() * g.tanh()
@@ -50,7 +50,7 @@ def gru_step(
     require_same_order(x, h)
     require_same_order(W, b)
     x, h, U = as_tensor(x), as_tensor(h), as_tensor(U)
-    _require_gate_blocks(U, 3, h)
+    _require_gate_blocks(as_tensor(W), U, 3, h)
     k, new, old = h.shape[-1], x @ W + b, h @ U
     gates = (new + old)[..., :-k].sigmoid()
     r, z = gates[..., :k], gates[..., k:]
@@ -107,7 +107,7 @@ class GRU(Layer):
         return stack(states, axis=1)
 
 
-def _require_gate_blocks(U: Tensor, blocks: int, *carried: Tensor) -> None:
+def _require_gate_blocks(W: Tensor, U: Tensor, blocks: int, *carried: Tensor) -> None:
     """With weights of another width, the blocks would be cut in the wrong places."""
     for part in carried:
         if not part.shape or U.shape[-2:] != (part.shape[-1], blocks * part.shape[-1]):
@@ -115,3 +115,5 @@ def _require_gate_blocks(U: Tensor, blocks: int, *carried: Tensor) -> None:
                 f"a state of width k needs U of shape (k, {blocks}k), "
                 f"but they have shapes {part.shape} and {U.shape}"
             )
+    if len(W.shape) < 2 or W.shape[-1] != U.shape[-1]:
+        raise ValueError(f"W needs {U.shape[-1]} columns, as U has, but has shape {W.shape}")
