@@ -84,12 +84,23 @@ def test_a_tiny_cut_is_not_lost_in_the_volumes():
     assert ml.normalized_cut([[1, 1e-20], [1e-20, 1]], [0, 1]) == pytest.approx(2e-20, abs=0)
 
 
-@pytest.mark.parametrize(("shared", "deviation"), [(True, 100), (True, 1e4), (False, 1e6)])
-def test_a_mixture_that_stalls_at_equal_components_has_not_converged(shared, deviation):
-    x = np.r_[np.linspace(-3, -1, 60), np.linspace(1, 3, 40)]
-    fit = ml.GaussianMixture([-1, 1], 1, shared).fit(x)
+HUMPS = np.r_[np.linspace(-3, -1, 60), np.linspace(1, 3, 40)]
+
+
+@pytest.mark.parametrize("deviation", [100, 1e4, 1e9])
+def test_a_mixture_that_stalls_at_equal_components_has_not_converged(deviation):
+    one = ml.GaussianMixture([-1, 1], deviation, shared=True, steps=50)
+    several = ml.MultivariateGaussianMixture([[0], [deviation**-2]], shared=True, steps=50)
+    for mixture, data in [(one, HUMPS), (several, HUMPS[:, None])]:
+        with pytest.warns(ml.NotConverged):
+            assert not mixture.fit(data).converged_
+
+
+def test_a_mixture_goes_on_from_nearly_equal_components_to_the_humps():
+    fit = ml.GaussianMixture([-1, 1], deviation=1e5).fit(HUMPS)
+    assert fit.converged_
     assert fit.means_ == pytest.approx([-2, 2], abs=0.01)
-    with pytest.raises(ValueError, match="all but equal"):
-        ml.GaussianMixture([-1, 1], deviation, shared).fit(x)
-    with pytest.raises(ValueError, match="all but equal"):
-        ml.MultivariateGaussianMixture([[0], [deviation**-2]], shared).fit(x[:, None])
+
+
+def test_a_mixture_of_one_converges():
+    assert ml.GaussianMixture([0], deviation=1).fit(HUMPS).converged_

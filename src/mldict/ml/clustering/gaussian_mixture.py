@@ -14,19 +14,13 @@ from mldict.ml.optimization.convergence import warn_unless_converged
 
 def _responsibilities_settled(before: Matrix, after: Matrix) -> bool:
     """Whether a step of EM has left the responsibilities (m, k) all but unchanged."""
+    # EM also crawls far from any peak, where components are so alike that no point favours one.
+    if after.shape[1] > 1 and np.ptp(after, axis=0).max() < 0.01:
+        return False
     # Each component's change is held against its own size, or a tiny one that is still growing
     # would count as settled.
     moved = np.abs(after - before).sum(axis=0)  # numerical guard
     return bool(np.all(moved < 1e-9 * before.sum(axis=0)))  # numerical guard
-
-
-def _require_distinct_components(responsibilities: Matrix) -> None:
-    """Refuse a halt at which all points are shared out alike: EM stalls there, far from a peak."""
-    if responsibilities.shape[1] > 1 and np.ptp(responsibilities, axis=0).max() < 0.01:
-        raise ValueError(
-            "the components are all but equal, and EM cannot separate them: "
-            "start with means that are further apart, or with a smaller deviation"
-        )
 
 
 class _Mixture:
@@ -40,7 +34,6 @@ class _Mixture:
             history.append(self.log_density(x).sum())
             self.converged_ = _responsibilities_settled(before, responsibilities)
             if self.converged_:
-                _require_distinct_components(responsibilities)
                 break
         warn_unless_converged(self.converged_, "The Gaussian mixture")
         self.log_likelihoods_ = np.array(history)
